@@ -1,0 +1,1 @@
+"""The game service: rules, matches and views."""

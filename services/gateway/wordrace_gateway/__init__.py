@@ -1,0 +1,1 @@
+"""The gateway: HTTP, sockets, identity and limits."""

@@ -1,0 +1,1 @@
+"""Wordrace's command line, local servers and Python client."""

@@ -1,0 +1,1 @@
+"""The leaderboard service: projections of the log, and queries on them."""
