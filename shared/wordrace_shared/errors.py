@@ -1,0 +1,23 @@
+"""The one exception that crosses between services and reaches users."""
+
+
+class Refusal(Exception):
+    """A request that was not carried out. `code` is stable, and `detail` says what to do."""
+
+    def __init__(self, status: int, code: str, detail: str) -> None:
+        super().__init__(status, code, detail)
+        self.status = status
+        self.code = code
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+def unavailable(what: str) -> Refusal:
+    """The outcome is unknown. A retry is safe."""
+    return Refusal(503, "unavailable", f"{what} is not answering. Try again in a moment.")
+
+
+def unknown_match() -> Refusal:
+    return Refusal(404, "unknown_match", "There is no such match. Check the link.")

@@ -1,0 +1,76 @@
+"""Every NATS subject and stream. The permissions in `deploy/` follow this list.
+
+| subject                    | published by | heard by                          |
+| -------------------------- | ------------ | --------------------------------- |
+| wr.cmd.any, wr.cmd.WORKER  | gateway      | game                              |
+| wr.workers                 | game         | game, gateway                     |
+| wr.view.MATCH              | game         | gateway                           |
+| wr.query                   | gateway      | leaderboard                       |
+| wr.board.GAME.MODE.LEVEL   | leaderboard  | gateway                           |
+| wr.gateways.*              | gateway      | gateway                           |
+| wr.inbox.SERVICE.>         | who replies  | that service                      |
+| wr.log.PARTITION.KEY       | game         | stream WORDRACE_LOG_PARTITION     |
+| wr.state.KEY               | game         | stream WORDRACE_STATE             |
+| wr.due.MATCH               | game         | stream WORDRACE_DUE               |
+
+The game service uses the JetStream API on every stream, and the leaderboard reads only the log's.
+"""
+
+from .ids import is_id
+
+ANY_WORKER = "wr.cmd.any"
+WORKERS = "wr.workers"
+QUERY = "wr.query"
+ALL_DUE = "wr.due.*"
+ALL_STATE = "wr.state.*"
+
+STATE_STREAM = "WORDRACE_STATE"
+DUE_STREAM = "WORDRACE_DUE"
+
+
+def _checked(token: str) -> str:
+    # NATS would take `*`, `>` or a dot here as part of the subject.
+    if not is_id(token):
+        raise ValueError("not an id")
+    return token
+
+
+def worker(worker_id: str) -> str:
+    return f"wr.cmd.{_checked(worker_id)}"
+
+
+def view(match_id: str) -> str:
+    return f"wr.view.{_checked(match_id)}"
+
+
+def board(game: str, mode: str, level: str) -> str:
+    """The names must have passed `check_game`. A rating board's mode is `rating`."""
+    return f"wr.board.{game}.{mode}.{level}"
+
+
+def gateways(topic: str) -> str:
+    return f"wr.gateways.{topic}"
+
+
+def inbox(service: str) -> str:
+    return f"wr.inbox.{service}"
+
+
+def log_stream(partition: int) -> str:
+    return f"WORDRACE_LOG_{partition}"
+
+
+def log_partition(partition: int) -> str:
+    return f"wr.log.{partition}.*"
+
+
+def log(partition: int, key: str) -> str:
+    return f"wr.log.{partition}.{_checked(key)}"
+
+
+def state(key: str) -> str:
+    return f"wr.state.{_checked(key)}"
+
+
+def due(match_id: str) -> str:
+    return f"wr.due.{_checked(match_id)}"

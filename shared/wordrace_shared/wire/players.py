@@ -1,0 +1,60 @@
+"""Players, as others see them and as they see themselves."""
+
+import datetime as dt
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+NameText = Annotated[str, Meta(max_length=200)]
+
+
+class Player(Struct):
+    """Only the gateway knows names. The other services leave `name` empty for it to fill."""
+
+    id: str
+    name: str
+    bot: bool = False
+
+
+class Rating(Struct, frozen=True):
+    value: int
+    provisional: bool
+
+
+class NewPlayer(Struct, frozen=True):
+    name: NameText | None = None
+    bot: bool = False
+
+
+class Rename(Struct, frozen=True):
+    name: NameText
+
+
+class Registered(Struct):
+    id: str
+    name: str
+    token: str
+    bot: bool
+
+
+class Me(Struct):
+    """`pro_url` is where to buy Pro: null for a Pro player, and where it is not for sale."""
+
+    id: str
+    name: str
+    bot: bool
+    pro: bool
+    pro_url: str | None
+    has_recovery_code: bool
+    devices: int
+
+
+class SignInCode(Struct):
+    """A one-time link's code, or a recovery code, which has no expiry."""
+
+    code: str
+    expires_at: dt.datetime | None
+
+
+class SignIn(Struct, frozen=True):
+    code: Annotated[str, Meta(max_length=200)]

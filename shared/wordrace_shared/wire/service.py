@@ -1,0 +1,41 @@
+"""What the service says of itself: the day, the rules' tables and its errors."""
+
+import datetime as dt
+from typing import Any
+
+from msgspec import Struct
+
+
+class Prize(Struct):
+    """A player's word of the day on one level. `streak_day` is today's place in the streak."""
+
+    game: str
+    level: str
+    paid: bool
+    streak_day: int
+
+
+class Today(Struct):
+    """`notices` holds what each game shows everyone that day, such as `word_of_the_day`."""
+
+    date: dt.date
+    now: dt.datetime
+    ends_at: dt.datetime
+    archive_start: dt.date
+    notices: dict[str, str]
+    prizes: list[Prize]
+
+
+class RuleTables(Struct):
+    rules: int
+    games: dict[str, dict[str, Any]]
+
+
+class Problem(Struct):
+    """RFC 9457. `code` is stable, and `detail` tells a person what to do."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str

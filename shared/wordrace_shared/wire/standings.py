@@ -1,0 +1,124 @@
+"""Leaderboards, profiles and lists of matches: all that is read from the projections."""
+
+import datetime as dt
+from typing import Literal
+
+from msgspec import Struct
+
+from .matches import Mode, Pace, Status
+from .players import Player, Rating
+
+Window = Literal["all", "week", "day"]
+
+
+class LeaderboardEntry(Struct):
+    rank: int
+    player: Player
+    score: int
+    match_id: str
+
+
+class Leaderboard(Struct):
+    entries: list[LeaderboardEntry]
+    next_cursor: str | None
+
+
+class RatingEntry(Struct):
+    rank: int
+    player: Player
+    rating: Rating
+    games: int
+
+
+class RatingBoard(Struct):
+    entries: list[RatingEntry]
+    next_cursor: str | None
+
+
+class SeatSummary(Struct):
+    """A challenge's scores are null until it is over."""
+
+    seat: int
+    player: Player
+    score: int | None
+    place: int | None
+    rating: Rating | None
+    rating_change: int | None
+
+
+class MatchSummary(Struct):
+    id: str
+    game: str
+    mode: Mode
+    level: str
+    pace: Pace
+    status: Status
+    rated: bool
+    capacity: int
+    date: dt.date | None
+    created_at: dt.datetime
+    ended_at: dt.datetime | None
+    seats: list[SeatSummary]
+    spectators: int = 0
+
+
+class MatchList(Struct):
+    matches: list[MatchSummary]
+    next_cursor: str | None
+
+
+class LevelRating(Struct):
+    game: str
+    level: str
+    rating: Rating
+    games: int
+
+
+class Statistics(Struct):
+    """One game, mode and level. `best` is the leaderboard's, and `tags` counts feats by name."""
+
+    game: str
+    mode: Mode
+    level: str
+    played: int
+    wins: int
+    total_score: int
+    best: int | None
+    best_match_id: str | None
+    tags: dict[str, int]
+
+
+class Streak(Struct):
+    """Days in a row with a Daily played on its own day."""
+
+    game: str
+    level: str
+    current: int
+    longest: int
+    shielded_days: list[dt.date]
+    shield_ready: bool
+
+
+class Profile(Struct):
+    player: Player
+    ratings: list[LevelRating]
+    statistics: list[Statistics]
+    streaks: list[Streak]
+
+
+class HeadToHead(Struct):
+    wins: int
+    losses: int
+    draws: int
+
+
+class PlayedDay(Struct):
+    date: dt.date
+    match_id: str
+    score: int | None
+    finished: bool
+    on_day: bool
+
+
+class Calendar(Struct):
+    days: list[PlayedDay]
