@@ -1,0 +1,43 @@
+"""One of the three services as a child process."""
+
+import http.client
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from wordrace.local.child import Child
+
+SERVICES = ("game", "leaderboard", "gateway")
+
+
+def local_service(
+    service: str,
+    command: list[str],
+    env: Mapping[str, str],
+    address: tuple[str, int],
+    pid_path: Path,
+    log_path: Path | None = None,
+) -> Child:
+    """`address` is where the gateway serves players, or where another service reports health."""
+    host, port = address
+    port_setting = "WORDRACE_PORT" if service == "gateway" else "WORDRACE_HEALTH_PORT"
+    settings = {key: value for key, value in env.items() if key != "WORDRACE_HEALTH_PORT"}
+    settings |= {"WORDRACE_HOST": host, port_setting: str(port)}
+    is_ready = partial(_says_ready, reachable(host), port)
+    return Child(pid_path.stem, command, settings, pid_path, is_ready, port, log_path)
+
+
+def reachable(host: str) -> str:
+    """An address at which this machine reaches a server that listens on `host`."""
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def _says_ready(host: str, port: int) -> bool:
+    connection = http.client.HTTPConnection(host, port, timeout=5)
+    try:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()

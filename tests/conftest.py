@@ -1,0 +1,57 @@
+"""Fixtures that run Wordrace for real. tests/support/stack.py describes a Stack."""
+
+import pytest
+
+from tests.support.stack import Stack, running_postgres, scratch_folder
+
+LOG_TAIL_CHARS = 6000
+_stacks = pytest.StashKey[list]()
+
+
+@pytest.fixture(scope="session")
+def shared_postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def stack(shared_postgres):
+    """One Stack for all of this process's tests. Leave its processes and its clock alone."""
+    with Stack(postgres=shared_postgres) as running:
+        yield running
+
+
+@pytest.fixture
+def new_stack(request):
+    """Makes private Stacks. It takes a Stack's arguments, and `own_postgres=True`."""
+
+    def make(*, own_postgres=False, **options):
+        postgres = None if own_postgres else request.getfixturevalue("shared_postgres")
+        made = Stack(postgres=postgres, **options)
+        request.addfinalizer(made.close)
+        request.node.stash.setdefault(_stacks, []).append(made)
+        return made
+
+    return make
+
+
+@pytest.fixture
+def scratch():
+    """Like `tmp_path`, but fit to hold a data folder even when the tests run as root."""
+    with scratch_folder() as folder:
+        yield folder
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.failed:
+        values = getattr(item, "funcargs", None) or {}
+        used = [value for value in values.values() if isinstance(value, Stack)]
+        for made in (*used, *item.stash.get(_stacks, [])):
+            report.sections += [
+                (f"log of {child.name}", child.log[-LOG_TAIL_CHARS:])
+                for child in made.children
+                if child.log
+            ]
+    return report

@@ -1,0 +1,224 @@
+"""A whole Wordrace as real processes, built from the parts that `wordrace serve` uses.
+
+Every handle is a `wordrace.local.child.Child`: kill, stop, start, pause, resume, wait_ready, pid,
+port, running, env and log. Ports stay the same over restarts.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import nats
+
+from tests.support.clock import OffsetClock
+from wordrace.local import folders
+from wordrace.local.blocking import blocking
+from wordrace.local.nats import local_nats
+from wordrace.local.passwords import new_password
+from wordrace.local.ports import LOOPBACK, reserve_port
+from wordrace.local.postgres import local_postgres
+from wordrace.local.services import local_service
+
+CHECKOUT = Path(__file__).parents[2]
+DEFAULTS = {"WORDRACE_RATE_LIMITS": "off", "WORDRACE_PARTITIONS": "2"}
+
+
+def clean_environment():
+    """This process's environment, without the developer's own settings."""
+    return {
+        key: value
+        for key, value in os.environ.items()
+        if not key.startswith("WORDRACE_") or key == "WORDRACE_CACHE"
+    }
+
+
+@contextmanager
+def scratch_folder():
+    """A folder that PostgreSQL's user can reach, which pytest's `tmp_path` isn't under root."""
+    parent = Path(tempfile.gettempdir()).resolve()
+    if folders.first_closed(parent, folders.postgres_user(parent / "none")):
+        parent = Path("/tmp")
+    folder = Path(tempfile.mkdtemp(prefix="wordrace-", dir=parent))
+    folder.chmod(0o711)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _root(held):
+    root = held.enter_context(scratch_folder())
+    for name in ("run", "logs"):
+        (root / name).mkdir()
+    return root
+
+
+@contextmanager
+def running_postgres():
+    with ExitStack() as held:
+        server = local_postgres(_root(held), new_password(), held)
+        held.callback(server.child.stop)
+        server.child.start()
+        server.child.wait_ready()
+        yield server
+
+
+def wait_until(condition, timeout_s=60):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still false after {timeout_s} s"
+        time.sleep(0.02)
+    return value
+
+
+class Stack:
+    """Running and ready once made. Use it as a context manager, or call `close`.
+
+    It makes a database on `postgres` if given one, and otherwise runs its own PostgreSQL.
+    A value of None in `env` unsets one of the harness's defaults.
+    """
+
+    def __init__(
+        self,
+        *,
+        games=1,
+        gateways=1,
+        leaderboards=1,
+        env=None,
+        now=None,
+        cluster=False,
+        postgres=None,
+    ):
+        self.games, self.gateways, self.leaderboards, self.nats_nodes = [], [], [], []
+        with ExitStack() as self._held:
+            self.folder = _root(self._held)
+            self._clock = OffsetClock(self.folder / "clock")
+            if now:
+                self.set_time(now)
+            self._start_servers(postgres, cluster)
+            wanted = DEFAULTS | {"WORDRACE_REPLICAS": str(len(self.nats_nodes))} | (env or {})
+            self.env = {key: str(value) for key, value in wanted.items() if value is not None}
+            self.env |= {"WORDRACE_NATS_URL": self.nats_url}
+            self.env |= {"WORDRACE_DATABASE_URL": self.database_url}
+            counts = {"game": games, "leaderboard": leaderboards, "gateway": gateways}
+            for service, count in counts.items():
+                for _ in range(count):
+                    self.add(service)
+            self.wait_ready()
+            self._held = self._held.pop_all()
+
+    def _start_servers(self, shared_postgres, cluster):
+        self._nats = local_nats(self.folder, self._held, nodes=3 if cluster else 1)
+        self.nats_nodes = self._nats.nodes
+        self.nats = self.nats_nodes[0]
+        self.nats_url = self._nats.url("admin")
+        server = shared_postgres or self._held.enter_context(running_postgres())
+        self._own_postgres = None if shared_postgres else server.child
+        self.database_url = server.create_database(f"test_{secrets.token_hex(6)}")
+        for node in self.nats_nodes:
+            self._held.callback(node.kill)
+            node.start()
+        for node in self.nats_nodes:
+            node.wait_ready()
+        if cluster:
+            wait_until(lambda: "limits" in self._ask_jetstream("INFO"))
+
+    def add(self, service, env=None):
+        """Starts one more "game", "gateway" or "leaderboard", and returns it without waiting."""
+        group = getattr(self, f"{service}s")
+        name = f"{service}-{len(group)}"
+        settings = clean_environment() | self.env | {"PYTHONPATH": str(CHECKOUT)}
+        settings |= {"WORDRACE_NATS_URL": self.nats_url_for(service)} | (env or {})
+        child = local_service(
+            service,
+            [sys.executable, "-m", "tests.support.run_service", service, f"{self.folder}/clock"],
+            settings,
+            (LOOPBACK, reserve_port(self._held)),
+            self.folder / "run" / f"{name}.pid",
+            self.folder / "logs" / f"{name}.log",
+        )
+        group.append(child)
+        self._held.callback(child.kill)
+        child.start()
+        return child
+
+    @property
+    def urls(self):
+        return [f"http://{LOOPBACK}:{gateway.port}" for gateway in self.gateways]
+
+    @property
+    def url(self):
+        return self.urls[0]
+
+    def nats_url_for(self, service):
+        """The URL with that service's own user, and so with its permissions."""
+        return self._nats.url(service)
+
+    @property
+    def postgres(self):
+        assert self._own_postgres, "other tests share this PostgreSQL: pass own_postgres=True"
+        return self._own_postgres
+
+    @property
+    def children(self):
+        servers = [*self.nats_nodes, *filter(None, [self._own_postgres])]
+        return [*servers, *self.games, *self.leaderboards, *self.gateways]
+
+    def wait_ready(self):
+        """Waits for every process that hasn't been stopped, killed or paused."""
+        for child in self.children:
+            if child.wanted and not child.paused:
+                child.wait_ready()
+
+    def nats_leader(self, stream):
+        """The node of a cluster that leads `stream`, once one does."""
+        nodes = {node.name: node for node in self.nats_nodes if node.running and not node.paused}
+
+        def leader():
+            info = self._ask_jetstream(f"STREAM.INFO.{stream}")
+            return nodes.get(info.get("cluster", {}).get("leader"))
+
+        return wait_until(leader)
+
+    def _ask_jetstream(self, question):
+        urls = zip(self.nats_nodes, self.nats_url.split(","), strict=True)
+        live = [url for node, url in urls if node.running and not node.paused]
+
+        async def ask():
+            async with await nats.connect(live) as client:
+                try:
+                    reply = await client.request(f"$JS.API.{question}", timeout=1)
+                except (nats.errors.Error, TimeoutError):
+                    reply = None
+            answer = json.loads(reply.data) if reply else {}
+            return {} if "error" in answer else answer
+
+        return blocking(ask())
+
+    def now(self):
+        return datetime.fromtimestamp(self._clock() / 1000, UTC)
+
+    def set_time(self, moment):
+        """Moves every service's clock to `moment`, from where it runs on."""
+        assert moment.tzinfo, "give the time a zone"
+        self._clock.move(round(moment.timestamp() * 1000) - self._clock())
+
+    def advance(self, seconds):
+        self._clock.move(round(seconds * 1000))
+
+    def close(self):
+        self._held.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
