@@ -1,0 +1,68 @@
+"""The files of static/, held in memory under one path that changes whenever any of them does.
+
+Modules import each other by relative paths, so a page can only ever load one release's files.
+"""
+
+import gzip
+import hashlib
+import posixpath
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+STATIC = Path(__file__).parent.parent / "static"
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".webmanifest": "application/manifest+json",
+    ".woff2": "font/woff2",
+}
+ALREADY_COMPRESSED = {".png", ".woff2"}
+_STATIC_IMPORT = re.compile(r'^(?:import|export|\})[^"\n]* from "(\.[^"]+)";$', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Asset:
+    media_type: str
+    body: bytes
+    gzipped: bytes | None
+
+
+@dataclass(frozen=True)
+class Assets:
+    release: str
+    files: dict[str, Asset]
+
+    @property
+    def root(self) -> str:
+        return f"/assets/{self.release}"
+
+    def text(self, name: str) -> str:
+        return self.files[name].body.decode()
+
+    def modules(self, *entries: str) -> list[str]:
+        """These modules and all that they import at once, for a page to fetch in parallel."""
+        found = [entry for entry in entries if entry in self.files]
+        for name in found:
+            for relative in _STATIC_IMPORT.findall(self.text(name)):
+                imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+                if imported not in found:
+                    found.append(imported)
+        return found
+
+
+def load_assets(folder: Path = STATIC) -> Assets:
+    digest = hashlib.sha256()
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        if path.suffix not in MEDIA_TYPES:
+            continue
+        name, body = path.relative_to(folder).as_posix(), path.read_bytes()
+        digest.update(f"{name}:{len(body)}:".encode() + body)
+        gzipped = None if path.suffix in ALREADY_COMPRESSED else gzip.compress(body, mtime=0)
+        files[name] = Asset(MEDIA_TYPES[path.suffix], body, gzipped)
+    return Assets(digest.hexdigest()[:12], files)

@@ -1,0 +1,71 @@
+"""The one HTML page, filled in for the address that it is served at."""
+
+import re
+from html import escape
+from string import Template
+
+from .assets import Assets
+from .previews import Preview
+
+# Each address with its module in static/js/pages. static/js/routes.js has the same list.
+PAGES = {
+    r"/": "home",
+    r"/m/(?P<match_id>[^/]+)": "match",
+    r"/m/(?P<match_id>[^/]+)/replay": "replay",
+    r"/daily/[^/]+": "daily",
+    r"/archive": "archive",
+    r"/leaderboards": "leaderboards",
+    r"/watch": "watch",
+    r"/tv": "tv",
+    r"/games": "games",
+    r"/p/[^/]+": "profile",
+    r"/me": "settings",
+    r"/link": "link",
+    r"/rules": "rules",
+    r"/learn": "learn",
+}
+
+CONTENT_SECURITY_POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "img-src 'self'",
+        "font-src 'self'",
+        "connect-src 'self'",
+        "manifest-src 'self'",
+        "worker-src 'self'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+        # No string can become markup. The one policy names the service worker's script.
+        "require-trusted-types-for 'script'",
+        "trusted-types worker",
+    ]
+)
+
+
+def find_page(path: str) -> tuple[str | None, str | None]:
+    """The page at this path, if there is one, and the match that it is about."""
+    for pattern, page in PAGES.items():
+        if found := re.fullmatch(pattern, path):
+            return page, found.groupdict().get("match_id")
+    return None, None
+
+
+def page_template(assets: Assets, page: str | None) -> Template:
+    modules = assets.modules("js/main.js", f"js/pages/{page}.js")
+    styles = [name for name in assets.files if name.startswith("css/")]
+    links = [f'<link rel="stylesheet" href="{assets.root}/{name}">' for name in styles]
+    links += [f'<link rel="modulepreload" href="{assets.root}/{name}">' for name in modules]
+    html = Template(assets.text("index.html"))
+    return Template(html.safe_substitute(assets=assets.root, links="\n".join(links)))
+
+
+def render_page(template: Template, preview: Preview, origin: str, path: str) -> bytes:
+    return template.substitute(
+        title=escape(preview.title),
+        description=escape(preview.description),
+        origin=escape(origin),
+        path=escape(path),
+    ).encode()

@@ -1,0 +1,85 @@
+"""The routes that serve the web client."""
+
+import asyncio
+import gzip
+from collections.abc import Awaitable, Callable
+from string import Template
+from typing import Any
+from urllib.parse import quote
+
+from litestar import Request, Response, route
+from litestar.exceptions import NotFoundException
+from litestar.handlers import HTTPRouteHandler
+
+from wordrace_shared.errors import Refusal
+from wordrace_shared.ids import is_id
+from wordrace_shared.wire.matches import Match
+
+from .assets import Asset, load_assets
+from .pages import CONTENT_SECURITY_POLICY, PAGES, find_page, page_template, render_page
+from .previews import SITE_PREVIEW, Preview, match_preview
+
+DescribeMatch = Callable[[str], Awaitable[Match | None]]
+AnyRequest = Request[Any, Any, Any]
+
+PREVIEW_TIMEOUT_S = 1.0
+FOR_EVER = "public, max-age=31536000, immutable"
+HEADERS = {
+    "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Vary": "Accept-Encoding",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[HTTPRouteHandler]:
+    """`describe_match` gives the spectators' view with names, for link previews."""
+    assets = load_assets()
+    templates = {page: page_template(assets, page) for page in (*PAGES.values(), None)}
+    manifest = Template(assets.text("manifest.webmanifest")).substitute(assets=assets.root)
+    # Browsers look for these at addresses that stay the same from release to release.
+    unversioned = {
+        "/favicon.ico": assets.files["icons/icon-192.png"],
+        "/manifest.webmanifest": Asset("application/manifest+json", manifest.encode(), None),
+        "/worker.js": assets.files["worker.js"],
+    }
+
+    # One route takes every path, because the router doesn't fall back from a partial match.
+    @route(["/", "/{rest:path}"], http_method=["GET", "HEAD"], include_in_schema=False)
+    async def site(request: AnyRequest) -> Response[bytes]:
+        path = request.scope["path"]
+        if path in unversioned:
+            return _reply(request, unversioned[path], "no-cache")
+        if asset := assets.files.get(path.removeprefix(f"{assets.root}/")):
+            return _reply(request, asset, FOR_EVER)
+        if path.startswith(("/api/", "/assets/")):
+            raise NotFoundException(headers={"Cache-Control": "no-store"})
+        page, match_id = find_page(path)
+        origin = (public_url or str(request.base_url)).rstrip("/")
+        preview = await _preview(describe_match, match_id)
+        body = render_page(templates[page], preview, origin, quote(path))
+        html = Asset("text/html", body, gzip.compress(body, compresslevel=6))
+        return _reply(request, html, "no-cache", status=200 if page else 404)
+
+    return [site]
+
+
+async def _preview(describe_match: DescribeMatch, match_id: str | None) -> Preview:
+    if match_id is None or not is_id(match_id):
+        return SITE_PREVIEW
+    try:
+        async with asyncio.timeout(PREVIEW_TIMEOUT_S):
+            match = await describe_match(match_id)
+    except (Refusal, TimeoutError):
+        # The page itself says what is wrong, and keeps trying.
+        return SITE_PREVIEW
+    return match_preview(match) if match else SITE_PREVIEW
+
+
+def _reply(request: AnyRequest, asset: Asset, caching: str, status: int = 200) -> Response[bytes]:
+    headers = {**HEADERS, "Cache-Control": caching}
+    body = asset.body
+    if asset.gzipped is not None and "gzip" in request.headers.get("accept-encoding", ""):
+        body, headers["Content-Encoding"] = asset.gzipped, "gzip"
+    return Response(body, status_code=status, media_type=asset.media_type, headers=headers)
