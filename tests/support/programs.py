@@ -1,0 +1,24 @@
+"""Programs that tests run. As a script, it fetches those that the machine lacks."""
+
+import sys
+from pathlib import Path
+
+from wordrace.errors import LaunchError
+from wordrace.local import fetch, folders
+from wordrace.local.programs import MIN_NATS_CLUSTER, find_nats, find_postgres
+
+CONDA_PACKAGES = {"docker-compose": "docker-compose>=2", "kubectl": "kubernetes-client"}
+
+
+def find_tool(name):
+    return fetch.from_conda(CONDA_PACKAGES[name], name) / "bin" / name
+
+
+if __name__ == "__main__":
+    try:
+        find_nats(MIN_NATS_CLUSTER)
+        find_postgres(folders.postgres_user(Path("/")))
+        for tool in CONDA_PACKAGES:
+            find_tool(tool)
+    except (LaunchError, fetch.Unavailable) as error:
+        sys.exit(str(error))
