@@ -1,0 +1,1 @@
+"""Unsaid: drop letters into seven columns, and words clear."""

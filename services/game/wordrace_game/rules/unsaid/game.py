@@ -1,0 +1,110 @@
+"""Unsaid, as a match sees it."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+import msgspec
+
+from wordrace_shared.errors import Refusal
+from wordrace_shared.wire.matches import Mode, Strength
+from wordrace_shared.wire.moves import Drop, Hint, Hold, Move
+from wordrace_shared.wire.records import MissedMove
+from wordrace_shared.wire.suit_spell import Readout
+
+from ..days import as_seed, pick_of_the_day, secret_number
+from ..game import Fields, Table, Terms, Work
+from ..word_lists import WordLists
+from . import position as positions
+from . import views
+from .drop import Scoring
+from .finder import Finder
+from .position import Course, Position
+from .search import best_column
+from .tables import Tables
+
+_WORD = "word_of_the_day"
+
+
+class Unsaid:
+    look = staticmethod(views.look)
+    render = staticmethod(views.render)
+
+    def __init__(self, lists: WordLists, tables: Tables) -> None:
+        self._daily_words = lists.daily
+        self._tables = tables
+        self._finder = Finder(lists, tables.familiar_length)
+
+    def daily_seed(self, secret: bytes, level: str, day: dt.date) -> str:
+        return as_seed(secret_number(secret, f"unsaid:seed:{level}:{day.isoformat()}"))
+
+    def notices(self, secret: bytes, day: dt.date) -> dict[str, str]:
+        words = self._daily_words
+        return {_WORD: words[pick_of_the_day(secret, "unsaid:word", len(words), day)]}
+
+    def set_up(self, mode: Mode, seed: str, notices: dict[str, str]) -> Work[Fields]:
+        yield from ()
+        return {} if mode == "challenge" else {_WORD: notices[_WORD]}
+
+    def check_setup(self, terms: Terms) -> str | None:
+        if terms.mode == "challenge":
+            return "a challenge has no word of the day or other setup" if terms.setup else None
+        if set(terms.setup) != {_WORD} or terms.setup[_WORD] not in self._daily_words:
+            return "the word of the day is not one that can be drawn"
+        return None
+
+    def start(self, terms: Terms) -> Position:
+        tables = self._tables
+        level = tables.levels[terms.level]
+        hints = {"challenge": 0, "daily": level.daily_hints, "endless": tables.endless_hints}
+        scoring = Scoring(tables, level, self._finder, terms.setup.get(_WORD), terms.prize_paid)
+        course = Course(scoring, terms.seed, tables.letters[terms.mode], hints[terms.mode])
+        return positions.start(course)
+
+    def advise(self, position: Position, move: Move) -> Work[int | None]:
+        if not isinstance(move, Hint) or move.hint is not None:
+            return None
+        try:
+            positions.check_hint(position)
+        except Refusal:
+            return None
+        return (yield from best_column(position, position.in_view, 16))
+
+    def apply(
+        self, position: Position, move: Move, advice: int | None, streak_day: int
+    ) -> Position:
+        if isinstance(move, Drop):
+            return positions.drop(position, move.column, from_slot=move.held, streak_day=streak_day)
+        if isinstance(move, Hold):
+            return positions.hold(position)
+        if not isinstance(move, Hint):
+            raise Refusal(400, "wrong_game", "Unsaid's moves are drop, hold, hint and resign.")
+        if move.hint is not None:
+            raise Refusal(400, "unknown_hint", "Unsaid has one kind of hint. Leave `hint` out.")
+        positions.check_hint(position)
+        if advice is None:
+            raise Refusal(422, "bad_advice", "A hint must name a column.")
+        return positions.show_hint(position, advice)
+
+    def earns_prize(self, before: Position, after: Position) -> bool:
+        return after.word_found and not before.word_found and not after.course.scoring.prize_paid
+
+    def tags(self, position: Position) -> tuple[str, ...]:
+        return position.feats
+
+    def preview(self, position: Position, cards: Sequence[int]) -> Readout:
+        raise Refusal(400, "wrong_game", "Unsaid has no cards to preview.")
+
+    def match_fields(self, table: Table[Position], viewer: int | None) -> Fields:
+        return {_WORD: table.terms.setup.get(_WORD)}
+
+    def bot_move(
+        self, position: Position, n: int, strength: Strength, luck: int
+    ) -> Work[tuple[Move, int]]:
+        return Drop(n, (yield from best_column(position, position.in_view, 2))), 2000
+
+    def missed(self, before: Position, after: Position) -> Work[MissedMove | None]:
+        yield from ()
+        return None
+
+    def tables(self) -> Fields:
+        return dict(msgspec.to_builtins(self._tables))

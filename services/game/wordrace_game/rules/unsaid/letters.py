@@ -1,0 +1,30 @@
+"""The letters that a seed gives. Any block can be made without those before it."""
+
+from hashlib import sha256
+
+from .tables import Level
+
+_ROUNDS_PER_BLOCK = 12
+
+
+def next_block(seed: str, level: Level, made: int) -> str:
+    """The letters that follow the first `made`, which must be whole blocks."""
+    rounds = made // len(level.pattern)
+
+    def draw(name: str, items: str, per_round: int) -> str:
+        return _stream(seed, name, items, rounds * per_round, _ROUNDS_PER_BLOCK * per_round)
+
+    vowels = iter(draw("vowels", level.vowels, level.pattern.count("V")))
+    consonants = iter(draw("consonants", level.consonants, level.pattern.count("C")))
+    pattern = draw("pattern", level.pattern, len(level.pattern))
+    return "".join([next(vowels if kind == "V" else consonants) for kind in pattern])
+
+
+def _stream(seed: str, name: str, items: str, start: int, count: int) -> str:
+    first, skip = divmod(start, len(items))
+    drawn: list[str] = []
+    for number in range(first, (start + count - 1) // len(items) + 1):
+        prefix = f"{seed}:{name}:{number}:".encode()
+        keys = [sha256(b"%b%d" % (prefix, index)).digest() for index in range(len(items))]
+        drawn += [item for _, item in sorted(zip(keys, items, strict=True))]
+    return "".join(drawn[skip : skip + count])

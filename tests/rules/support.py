@@ -1,0 +1,100 @@
+"""Games, seeds and stand-ins for a match's table."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from wordrace_game.rulebooks import RULEBOOKS
+from wordrace_game.rules.game import Terms, finish
+from wordrace_game.rules.unsaid import board, position
+from wordrace_shared.errors import Refusal
+
+RULEBOOK = RULEBOOKS[1]()
+UNSAID = RULEBOOK.games["unsaid"]
+SECRET = b"a secret for tests"
+
+
+def seed(number):
+    return hashlib.sha256(str(number).encode()).hexdigest()
+
+
+def vectors(name):
+    text = (Path(__file__).parent / "vectors" / f"{name}.jsonl").read_text()
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def as_json(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def refusal(action, *arguments):
+    with pytest.raises(Refusal) as caught:
+        action(*arguments)
+    return caught.value.status, caught.value.code
+
+
+def play(game, start, *moves, streak_day=0):
+    for move in moves:
+        start = game.apply(start, move, finish(game.advise(start, move)), streak_day)
+    return start
+
+
+def unsaid_terms(mode="challenge", level="hard", number=0, word="PLANT", paid=False):
+    setup = finish(UNSAID.set_up(mode, seed(number), {"word_of_the_day": word}))
+    return Terms(mode, level, seed(number), setup, paid)
+
+
+def arranged(columns, letters, level="hard", said=(), word=None, paid=False):
+    """An Unsaid position with this board, and these letters to come."""
+    start = UNSAID.start(unsaid_terms("endless" if word else "challenge", level, 0, word, paid))
+    return replace(
+        start,
+        board=board.from_columns(columns),
+        marks=board.from_columns(position.mark(0) * len(column) for column in columns),
+        letters=letters + start.letters[len(letters) :],
+        said=tuple(said),
+        said_marks=tuple(position.mark(0) * len(word) for word in said),
+        streak=tuple(word for word in said if len(word) >= 4),
+    )
+
+
+@dataclass
+class Sitter:
+    history: list
+    started: bool = True
+    stopped: bool = False
+
+    @property
+    def position(self):
+        return self.history[-1]
+
+    @property
+    def finished(self):
+        return self.stopped or self.position.finished
+
+
+@dataclass
+class Table:
+    game: object
+    terms: Terms
+    seats: list = field(default_factory=list)
+    in_step: bool = False
+    seats_open: bool = False
+    seed_out: bool = False
+
+    def sit(self, count, started=True):
+        start = self.game.start(self.terms)
+        self.seats += [Sitter([start], started) for _ in range(count)]
+        return self
+
+    def move(self, seat, *moves):
+        for move in moves:
+            self.seats[seat].history.append(play(self.game, self.seats[seat].position, move))
+
+    def view(self, viewer, seat):
+        return as_json(self.game.render(*self.game.look(self, viewer, seat)))
