@@ -12,10 +12,13 @@ from msgspec.structs import replace
 from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.game import Terms, finish
 from wordrace_game.rules.unsaid import board, position
+from wordrace_game.words import load_word_lists
 from wordrace_shared.errors import Refusal
 
 RULEBOOK = RULEBOOKS[1]()
 UNSAID = RULEBOOK.games["unsaid"]
+SUIT_SPELL = RULEBOOK.games["suit_spell"]
+LISTS = load_word_lists("v1")
 SECRET = b"a secret for tests"
 
 

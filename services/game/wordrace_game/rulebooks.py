@@ -9,6 +9,8 @@ from functools import cache
 from typing import Any
 
 from .rules.game import Game
+from .rules.suit_spell.game import SuitSpell
+from .rules.suit_spell.tables import TABLES_V1 as SUIT_SPELL_V1
 from .rules.unsaid.game import Unsaid
 from .rules.unsaid.tables import TABLES_V1 as UNSAID_V1
 from .words import load_word_lists
@@ -26,7 +28,11 @@ class Rulebook:
 @cache
 def _version_1() -> Rulebook:
     words = load_word_lists("v1")
-    return Rulebook(1, words.sha256, {"unsaid": Unsaid(words, UNSAID_V1)})
+    return Rulebook(
+        version=1,
+        words_hash=words.sha256,
+        games={"unsaid": Unsaid(words, UNSAID_V1), "suit_spell": SuitSpell(words, SUIT_SPELL_V1)},
+    )
 
 
 RULEBOOKS: dict[int, Callable[[], Rulebook]] = {1: _version_1}

@@ -3,8 +3,6 @@
 import datetime as dt
 from collections.abc import Sequence
 
-import msgspec
-
 from wordrace_shared.errors import Refusal
 from wordrace_shared.wire.matches import Mode, Strength
 from wordrace_shared.wire.moves import Drop, Hint, Hold, Move
@@ -18,6 +16,7 @@ from . import position as positions
 from . import views
 from .drop import Scoring
 from .finder import Finder
+from .labels import describe
 from .position import Course, Position
 from .search import best_column
 from .tables import Tables
@@ -55,9 +54,9 @@ class Unsaid:
     def start(self, terms: Terms) -> Position:
         tables = self._tables
         level = tables.levels[terms.level]
-        hints = {"challenge": 0, "daily": level.daily_hints, "endless": tables.endless_hints}
+        hints = tables.hints(terms.mode, terms.level)
         scoring = Scoring(tables, level, self._finder, terms.setup.get(_WORD), terms.prize_paid)
-        course = Course(scoring, terms.seed, tables.letters[terms.mode], hints[terms.mode])
+        course = Course(scoring, terms.seed, tables.letters[terms.mode], hints)
         return positions.start(course)
 
     def advise(self, position: Position, move: Move) -> Work[int | None]:
@@ -107,4 +106,4 @@ class Unsaid:
         return None
 
     def tables(self) -> Fields:
-        return dict(msgspec.to_builtins(self._tables))
+        return describe(self._tables)

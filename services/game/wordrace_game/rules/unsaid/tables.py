@@ -46,6 +46,11 @@ class Tables(Struct, frozen=True):
     prize_daily_percent: int
     prize_top_day: int
 
+    def hints(self, mode: str, level: str) -> int:
+        if mode == "daily":
+            return self.levels[level].daily_hints
+        return self.endless_hints if mode == "endless" else 0
+
 
 def _bag(counts: str) -> str:
     return "".join(item[0] * int(item[1:]) for item in counts.split())

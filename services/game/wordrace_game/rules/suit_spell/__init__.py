@@ -1,0 +1,1 @@
+"""Suit Spell: spell a word with lettered cards that also make a poker hand."""
