@@ -13,6 +13,8 @@ import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import nats
@@ -25,8 +27,10 @@ from wordrace.local.passwords import new_password
 from wordrace.local.ports import LOOPBACK, reserve_port
 from wordrace.local.postgres import local_postgres
 from wordrace.local.services import local_service
+from wordrace_shared.database import migrate
 
 CHECKOUT = Path(__file__).parents[2]
+SCHEMAS = ("gateway", "leaderboard")
 DEFAULTS = {"WORDRACE_RATE_LIMITS": "off", "WORDRACE_PARTITIONS": "2"}
 
 
@@ -70,6 +74,16 @@ def running_postgres():
         yield server
 
 
+@cache
+def _migrated_template(server, schemas):
+    """Copying a database is far quicker than migrating one."""
+    name = "_".join(("migrated", *schemas))
+    url = server.create_database(name)
+    for schema in schemas:
+        blocking(migrate(url, Path(files(f"wordrace_{schema}")) / "migrations", schema))
+    return name
+
+
 def wait_until(condition, timeout_s=60):
     """Returns the first true value of `condition()`."""
     deadline = time.monotonic() + timeout_s
@@ -103,26 +117,30 @@ class Stack:
             self._clock = OffsetClock(self.folder / "clock")
             if now:
                 self.set_time(now)
-            self._start_servers(postgres, cluster)
+            counts = {"game": games, "leaderboard": leaderboards, "gateway": gateways}
+            self._start_postgres(postgres, tuple(s for s in SCHEMAS if counts[s]))
+            self._start_nats(cluster)
             wanted = DEFAULTS | {"WORDRACE_REPLICAS": str(len(self.nats_nodes))} | (env or {})
             self.env = {key: str(value) for key, value in wanted.items() if value is not None}
             self.env |= {"WORDRACE_NATS_URL": self.nats_url}
             self.env |= {"WORDRACE_DATABASE_URL": self.database_url}
-            counts = {"game": games, "leaderboard": leaderboards, "gateway": gateways}
             for service, count in counts.items():
                 for _ in range(count):
                     self.add(service)
             self.wait_ready()
             self._held = self._held.pop_all()
 
-    def _start_servers(self, shared_postgres, cluster):
+    def _start_postgres(self, shared, schemas):
+        server = shared or self._held.enter_context(running_postgres())
+        self._own_postgres = None if shared else server.child
+        template = _migrated_template(server, schemas) if shared else "template1"
+        self.database_url = server.create_database(f"test_{secrets.token_hex(6)}", template)
+
+    def _start_nats(self, cluster):
         self._nats = local_nats(self.folder, self._held, nodes=3 if cluster else 1)
         self.nats_nodes = self._nats.nodes
         self.nats = self.nats_nodes[0]
         self.nats_url = self._nats.url("admin")
-        server = shared_postgres or self._held.enter_context(running_postgres())
-        self._own_postgres = None if shared_postgres else server.child
-        self.database_url = server.create_database(f"test_{secrets.token_hex(6)}")
         for node in self.nats_nodes:
             self._held.callback(node.kill)
             node.start()

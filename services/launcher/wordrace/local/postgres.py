@@ -5,6 +5,7 @@ import pwd
 import shutil
 import signal
 import subprocess
+import tempfile
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,10 +40,10 @@ class Postgres:
     def url(self, database: str) -> str:
         return _url(self.password, self.child.port, database)
 
-    def create_database(self, name: str) -> str:
+    def create_database(self, name: str, template: str = "template1") -> str:
         """Makes the database unless it exists, and returns its URL."""
         if not self.run("SELECT 1 FROM pg_database WHERE datname = $1", name):
-            self.run(f'CREATE DATABASE "{name}"')
+            self.run(f'CREATE DATABASE "{name}" TEMPLATE "{template}"')
         return self.url(name)
 
     def run(self, statement: str, *values: object) -> object:
@@ -82,9 +83,9 @@ def _initialise(programs: Path, data: Path, password: str, user: pwd.struct_pass
     """Builds the data beside its place and then moves it in, so half of one is never found."""
     if data.exists() and any(data.iterdir()):
         raise LaunchError(f"{data} isn't empty, and isn't PostgreSQL's data. Move it away.")
-    work = data.with_name("postgres.new")
-    shutil.rmtree(work, ignore_errors=True)
-    work.mkdir(mode=0o700)
+    for abandoned in data.parent.glob("postgres.new-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    work = Path(tempfile.mkdtemp(prefix="postgres.new-", dir=data.parent))
     (work / "password").write_text(password)
     if user:
         for path in (work / "password", work):
