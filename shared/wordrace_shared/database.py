@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,12 @@ async def _keep_session(_: object) -> None:
 
 
 async def open_pool(
-    url: str, *, schema: str = "public", size: int = 8, timeout_s: float = TIMEOUT_S
+    url: str,
+    *,
+    schema: str = "public",
+    size: int = 8,
+    timeout_s: float = TIMEOUT_S,
+    settings: Mapping[str, str] | None = None,
 ) -> asyncpg.Pool:
     """Connects on demand, so it opens while PostgreSQL is down. End it with `terminate()`.
 
@@ -69,6 +75,7 @@ async def open_pool(
             # The server frees the locks of a process that was paused or cut off.
             "idle_in_transaction_session_timeout": timeout_ms,
             "jit": "off",
+            **(settings or {}),
         },
     )
     pool.timeout_s = timeout_s

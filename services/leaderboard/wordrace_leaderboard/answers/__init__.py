@@ -1,0 +1,48 @@
+"""Answers the gateway's queries, each from one snapshot of the tables."""
+
+import asyncio
+
+import asyncpg
+
+from wordrace_shared import queries
+from wordrace_shared.errors import Refusal, unavailable
+
+from .. import tables
+from . import leaderboards, lists, profiles
+
+TIMEOUT_S = 2
+
+
+async def answer(pool: asyncpg.Pool, query: queries.Query, now_ms: int) -> object:
+    try:
+        async with asyncio.timeout(TIMEOUT_S), tables.snapshot(pool) as db:
+            try:
+                return await _read(db, query, now_ms)
+            except Refusal as error:
+                # Raised in here, it would cost the pool a good connection.
+                refusal = error
+    except tables.UNAVAILABLE:
+        raise unavailable("The leaderboards' database") from None
+    raise refusal
+
+
+async def _read(db: tables.Connection, query: queries.Query, now_ms: int) -> object:
+    match query:
+        case queries.GetLeaderboard():
+            return await leaderboards.scores(db, query, now_ms)
+        case queries.GetRatingBoard():
+            return await leaderboards.ratings(db, query)
+        case queries.GetSkill():
+            return await profiles.skill(db, query)
+        case queries.GetProfile():
+            return await profiles.profile(db, query, now_ms)
+        case queries.GetHeadToHead():
+            return await profiles.head_to_head(db, query)
+        case queries.GetCalendar():
+            return await profiles.calendar(db, query)
+        case queries.GetMatches():
+            return await lists.matches(db, query)
+        case queries.CountOpenMatches():
+            return await lists.count_open(db, query)
+        case queries.GetLiveMatches():
+            return await lists.live(db, query)
