@@ -14,6 +14,7 @@ from wordrace_game.rules.game import Terms, finish
 from wordrace_game.rules.unsaid import board, position
 from wordrace_game.words import load_word_lists
 from wordrace_shared.errors import Refusal
+from wordrace_shared.wire.moves import Drop, Hold
 
 RULEBOOK = RULEBOOKS[1]()
 UNSAID = RULEBOOK.games["unsaid"]
@@ -50,6 +51,27 @@ def play(game, start, *moves, streak_day=0):
 def unsaid_terms(mode="challenge", level="hard", number=0, word="PLANT", paid=False):
     setup = finish(UNSAID.set_up(mode, seed(number), {"word_of_the_day": word}))
     return Terms(mode, level, seed(number), setup, paid)
+
+
+def suit_spell_terms(mode="challenge", number=0):
+    return Terms(mode, "standard", seed(number), finish(SUIT_SPELL.set_up(mode, seed(number), {})))
+
+
+def worked_terms(mode="challenge", index=0):
+    """A deal from the vectors. The first has S E N L T A P, and PLANET is a flush for 36."""
+    case = vectors("suit-spell-deals")[index]
+    setup = {key: case[key] for key in ("deal", "max_score", "vowels")}
+    return Terms(mode, "standard", seed(0), setup)
+
+
+def random_move(position, random):
+    """Any Unsaid drop or hold that is allowed."""
+    if position.in_view and position.held is None and position.holds and random.random() < 0.1:
+        return Hold(0)
+    held = position.held is not None and (not position.in_view or random.random() < 0.2)
+    if not held and random.random() < 0.6:
+        return finish(UNSAID.bot_move(position, 0, "adept", random.getrandbits(32)))[0]
+    return Drop(0, random.choice(board.open_columns(position.board)), held)
 
 
 def arranged(columns, letters, level="hard", said=(), word=None, paid=False):

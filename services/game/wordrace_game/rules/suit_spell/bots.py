@@ -11,7 +11,7 @@ from .position import Position
 
 
 class Style(Struct, frozen=True):
-    # The chance in a hundred, on each turn, of thinking of a familiar word of 3, 4, 5, 6, 7 letters.
+    # The chance, on each turn, of thinking of a familiar word of 3, 4, 5, 6 and 7 letters.
     percents: tuple[int, int, int, int, int]
     ponder_ms: tuple[int, int]
 

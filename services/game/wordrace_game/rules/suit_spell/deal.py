@@ -37,10 +37,7 @@ def draw_deal(seed: str, lists: WordLists, tables: Tables) -> Work[tuple[list[Ca
     anagrams = yield from spellings(rack, lists)
     words = {word for group in anagrams.values() for word in group}
     familiar = sorted(words & lists.familiar)
-    lengths = set(map(len, familiar))
-    theme = dice.choice(
-        [each for each in tables.themes if each.length in lengths for _ in range(each.percent)]
-    )
+    theme = dice.choice([each for each in tables.themes for _ in range(each.percent)])
     for aim in (*[theme] * _MAX_DRAWS, _LAST_RESORT):
         word = dice.choice([word for word in familiar if len(word) == aim.length])
         deal = _deal_around(word, rack, aim, dice)

@@ -1,5 +1,6 @@
 """Which words stand in a line."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -19,7 +20,19 @@ class Finder:
             word for word in lists.valid if len(word) > familiar_length or word in lists.familiar
         )
         self._openings = frozenset(word[:SHORTEST] for word in self.words)
+        self._gaps = Counter(
+            word[:at] + EMPTY + word[at + 1 :]
+            for word in self.words
+            if len(word) == SHORTEST
+            for at in range(SHORTEST)
+        )
         self.spans = lru_cache(_CACHED_LINES)(self._spans)
+        self.chances = lru_cache(_CACHED_LINES)(self._chances)
+
+    def _chances(self, line: str) -> int:
+        """In how many ways one more letter could make a shortest word in the line."""
+        gaps = self._gaps
+        return sum([gaps.get(line[at : at + SHORTEST], 0) for at in range(SIZE - SHORTEST + 1)])
 
     def _spans(self, line: str) -> tuple[Span, ...]:
         """Every word in the line, from its start, and the longer first where two start together."""

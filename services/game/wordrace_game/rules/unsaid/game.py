@@ -10,15 +10,16 @@ from wordrace_shared.wire.records import MissedMove
 from wordrace_shared.wire.suit_spell import Readout
 
 from ..days import as_seed, pick_of_the_day, secret_number
+from ..dice import Dice
 from ..game import Fields, Table, Terms, Work
 from ..word_lists import WordLists
+from . import bots, views
 from . import position as positions
-from . import views
 from .drop import Scoring
 from .finder import Finder
 from .labels import describe
 from .position import Course, Position
-from .search import best_column
+from .search import HINT_WIDTH, best_column, missed_drop
 from .tables import Tables
 
 _WORD = "word_of_the_day"
@@ -66,7 +67,7 @@ class Unsaid:
             positions.check_hint(position)
         except Refusal:
             return None
-        return (yield from best_column(position, position.in_view, 16))
+        return (yield from best_column(position, position.in_view, HINT_WIDTH))
 
     def apply(
         self, position: Position, move: Move, advice: int | None, streak_day: int
@@ -99,11 +100,11 @@ class Unsaid:
     def bot_move(
         self, position: Position, n: int, strength: Strength, luck: int
     ) -> Work[tuple[Move, int]]:
-        return Drop(n, (yield from best_column(position, position.in_view, 2))), 2000
+        return (yield from bots.choose(position, n, bots.STYLES[strength], Dice(f"{luck}:{n}")))
 
     def missed(self, before: Position, after: Position) -> Work[MissedMove | None]:
-        yield from ()
-        return None
+        yield
+        return missed_drop(before, after)
 
     def tables(self) -> Fields:
         return describe(self._tables)

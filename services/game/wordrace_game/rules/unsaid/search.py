@@ -1,56 +1,102 @@
-"""Looking ahead, for hints and house bots. It is given the letters in view and no others."""
+"""Looking ahead, for hints, house bots and replays. It reads no letter that it is not given."""
+
+from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec import Struct
+
+from wordrace_shared.wire.records import MissedMove
 
 from ..game import Work
 from . import board as boards
 from .drop import Scoring, settle
-from .position import Position
+from .position import Position, drop
 
-_TILE_COST = 30
+HINT_WIDTH = 24
+# What a board is worth besides its score, in points.
+_EMPTY_SQUARE_POINTS = 25
+_CHANCE_POINTS = 3
+_PLANS_BETWEEN_YIELDS = 8
 
 
-class Line(Struct, frozen=True, gc=False):
-    """Some drops in a row, the first of them in `column`."""
+class Plan(Struct, frozen=True, gc=False):
+    """Where some drops in a row lead. The first of them is in `column`."""
 
-    value: int
+    worth: int
     points: int
     column: int
     board: str
+    chances: int
     said: frozenset[str]
     streak: tuple[str, ...]
     word_found: bool
 
 
 def best_column(position: Position, letters: str, width: int) -> Work[int]:
-    scoring = position.course.scoring
-    said = frozenset(position.said)
-    lines = [Line(0, 0, -1, position.board, said, position.streak, position.word_found)]
+    """Where to drop the first letter, by a beam search that keeps `width` plans at each."""
+    scoring, board, said = position.course.scoring, position.board, frozenset(position.said)
+    chances = _chances(scoring, board)
+    plans = [Plan(0, 0, -1, board, chances, said, position.streak, position.word_found)]
     for letter in letters:
-        longer = [each for line in lines for each in _extend(scoring, line, letter)]
-        yield
+        longer: list[Plan] = []
+        for count, plan in enumerate(plans, 1):
+            longer += _extend(scoring, plan, letter)
+            if count % _PLANS_BETWEEN_YIELDS == 0:
+                yield
         if not longer:
             break
-        lines = sorted(longer, key=lambda line: -line.value)[:width]
-    return lines[0].column
+        plans = sorted(longer, key=attrgetter("worth"), reverse=True)[:width]
+        yield
+    return plans[0].column
 
 
-def _extend(scoring: Scoring, line: Line, letter: str) -> list[Line]:
-    longer = []
-    for column in boards.open_columns(line.board):
-        square = boards.landing(line.board, column)
-        board = boards.put(line.board, square, letter)
-        settled = settle(scoring, board, square, line.said, line.streak, line.word_found, 1)
-        points = line.points + settled.result.points
-        longer.append(
-            Line(
-                points + _TILE_COST * settled.board.count(boards.EMPTY),
-                points,
-                column if line.column < 0 else line.column,
-                settled.board,
-                line.said.union(settled.fresh) if settled.fresh else line.said,
-                settled.streak,
-                settled.word_found,
-            )
+def _extend(scoring: Scoring, plan: Plan, letter: str) -> Iterator[Plan]:
+    in_line = scoring.finder.chances
+    for column in boards.open_columns(plan.board):
+        square = boards.landing(plan.board, column)
+        board = boards.put(plan.board, square, letter)
+        settled = settle(scoring, board, square, plan.said, plan.streak, plan.word_found, 1)
+        if settled.result.steps:
+            board = settled.board
+            chances = _chances(scoring, board)
+        else:
+            chances = plan.chances
+            for line in boards.LINES_THROUGH[square]:
+                squares = boards.LINES[line]
+                chances += in_line(board[squares]) - in_line(plan.board[squares])
+        points = plan.points + settled.result.points
+        yield Plan(
+            points + _EMPTY_SQUARE_POINTS * board.count(boards.EMPTY) + _CHANCE_POINTS * chances,
+            points,
+            column if plan.column < 0 else plan.column,
+            board,
+            chances,
+            plan.said.union(settled.fresh) if settled.fresh else plan.said,
+            settled.streak,
+            settled.word_found,
         )
-    return longer
+
+
+def _chances(scoring: Scoring, board: str) -> int:
+    return sum([scoring.finder.chances(board[line]) for line in boards.LINES])
+
+
+def missed_drop(before: Position, after: Position) -> MissedMove | None:
+    """The best drop on offer, from the queue or the slot, if it beats the drop or hold made.
+
+    The day's prize for another drop is left out: it depends on the player's other games.
+    """
+    if after.last is None and after.used == before.used:
+        return None
+    got = after.score - before.score
+    sources = [False] * bool(before.in_view) + [True] * (before.held is not None)
+    best, most = None, got
+    for from_slot in sources:
+        for column in boards.open_columns(before.board):
+            other = drop(before, column, from_slot=from_slot, streak_day=0)
+            points = other.score - before.score
+            if points > most and other.last:
+                move = {"type": "drop", "column": column} | ({"held": True} if from_slot else {})
+                words = [found.word for step in other.last.result.steps for found in step.words]
+                best, most = MissedMove(move, words, points, got), points
+    return best
