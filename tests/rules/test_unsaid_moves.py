@@ -9,7 +9,7 @@ from wordrace_game.rules.unsaid.letters import next_block
 from wordrace_game.rules.unsaid.views import OPEN
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Play
 
-from .support import LISTS, UNSAID, arranged, play, random_move, refusal, seed, unsaid_terms
+from .support import LISTS, UNSAID, arranged, play, refusal, seed, unsaid_terms
 
 ENDLESS = UNSAID.start(unsaid_terms("endless"))
 LAST_LETTER = replace(UNSAID.start(unsaid_terms()), used=59, hints=1)
@@ -152,11 +152,15 @@ def test_reading_only_changed_lines_leaves_no_word_standing(level):
             UNSAID.start(unsaid_terms("daily", level, word="HEART")), letters=letters
         )
         while not position.finished:
-            position = play(UNSAID, position, random_move(position, chance))
+            # Mostly stay in one column, so that the word of the day gets built.
+            column = position.last.column if position.last else None
+            if column not in board.open_columns(position.board) or chance.random() < 0.3:
+                column = chance.choice(board.open_columns(position.board))
+            position = play(UNSAID, position, Drop(0, column))
             awaited = None if position.word_found else "HEART"
             assert not list(words_standing(position, level, awaited))
         found += position.word_found
-    assert found
+    assert found >= 5
 
 
 def test_a_replay_names_a_better_drop_and_nothing_after_the_best():
