@@ -1,4 +1,4 @@
-"""What the sockets send. A match socket takes moves, and a leaderboard socket takes nothing."""
+"""What the sockets send. A match socket takes moves, and every socket takes pings."""
 
 import datetime as dt
 
@@ -33,7 +33,15 @@ class Error(Struct, tag="error"):
     detail: str
 
 
-Frame = Snapshot | Update | Ack | Error
+class Ping(Struct, tag="ping"):
+    """The one frame besides moves that a client may send. Browsers can't see protocol pings."""
+
+
+class Pong(Struct, tag="pong"):
+    now: dt.datetime
+
+
+Frame = Snapshot | Update | Ack | Error | Pong
 
 
 class BoardChanged(Struct, tag="changed"):

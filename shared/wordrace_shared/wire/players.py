@@ -58,3 +58,9 @@ class SignInCode(Struct):
 
 class SignIn(Struct, frozen=True):
     code: Annotated[str, Meta(max_length=200)]
+
+
+class Session(Struct):
+    """`me` is null for a caller who is not signed in."""
+
+    me: Me | None
