@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STATIC = Path(__file__).parent.parent / "static"
+STYLESHEET = "css/site.css"
 MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
@@ -56,13 +57,15 @@ class Assets:
 
 
 def load_assets(folder: Path = STATIC) -> Assets:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
+    bodies = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    sheets = [name for name in bodies if name.startswith("css/")]
+    bodies[STYLESHEET] = b"\n".join(bodies.pop(name) for name in sheets)
     digest = hashlib.sha256()
     files = {}
-    for path in sorted(folder.rglob("*")):
-        if path.suffix not in MEDIA_TYPES:
-            continue
-        name, body = path.relative_to(folder).as_posix(), path.read_bytes()
+    for name, body in bodies.items():
         digest.update(f"{name}:{len(body)}:".encode() + body)
-        gzipped = None if path.suffix in ALREADY_COMPRESSED else gzip.compress(body, mtime=0)
-        files[name] = Asset(MEDIA_TYPES[path.suffix], body, gzipped)
+        suffix = Path(name).suffix
+        gzipped = None if suffix in ALREADY_COMPRESSED else gzip.compress(body, mtime=0)
+        files[name] = Asset(MEDIA_TYPES[suffix], body, gzipped)
     return Assets(digest.hexdigest()[:12], files)

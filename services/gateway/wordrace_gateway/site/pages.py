@@ -55,9 +55,7 @@ def find_page(path: str) -> tuple[str | None, str | None]:
 
 def page_template(assets: Assets, page: str | None) -> Template:
     modules = assets.modules("js/main.js", f"js/pages/{page}.js")
-    styles = [name for name in assets.files if name.startswith("css/")]
-    links = [f'<link rel="stylesheet" href="{assets.root}/{name}">' for name in styles]
-    links += [f'<link rel="modulepreload" href="{assets.root}/{name}">' for name in modules]
+    links = [f'<link rel="modulepreload" href="{assets.root}/{name}">' for name in modules]
     html = Template(assets.text("index.html"))
     return Template(html.safe_substitute(assets=assets.root, links="\n".join(links)))
 

@@ -24,12 +24,11 @@ AnyRequest = Request[Any, Any, Any]
 
 PREVIEW_TIMEOUT_S = 1.0
 FOR_EVER = "public, max-age=31536000, immutable"
-HEADERS = {
+HEADERS = {"Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
+DOCUMENT_TYPES = {"text/html", "image/svg+xml"}
+DOCUMENT_HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
-    "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
-    "Vary": "Accept-Encoding",
-    "X-Content-Type-Options": "nosniff",
 }
 
 
@@ -79,6 +78,8 @@ async def _preview(describe_match: DescribeMatch, match_id: str | None) -> Previ
 
 def _reply(request: AnyRequest, asset: Asset, caching: str, status: int = 200) -> Response[bytes]:
     headers = {**HEADERS, "Cache-Control": caching}
+    if asset.media_type in DOCUMENT_TYPES:
+        headers |= DOCUMENT_HEADERS
     body = asset.body
     if asset.gzipped is not None and "gzip" in request.headers.get("accept-encoding", ""):
         body, headers["Content-Encoding"] = asset.gzipped, "gzip"

@@ -1,0 +1,104 @@
+// Unsaid, as the race screens see it.
+
+import { fill, h, redraw, set } from "../../lib/dom.js";
+import { plural, points } from "../../lib/format.js";
+import { figure } from "../../ui/players.js";
+import { looseTile, rowsText } from "./board.js";
+import { dropSum, stepSum } from "./combo.js";
+import { wordChips } from "./notes.js";
+import { createPlayback } from "./playback.js";
+import { playerView } from "./player.js";
+import { tables } from "./tables.js";
+
+/** @import { Game } from "../catalog.js" */
+
+const WORDS_SHOWN = 40;
+
+/** @type {Game["seatView"]} */
+function seatView(signal) {
+  const flash = h("div", { class: "flash", "aria-hidden": true });
+  /** @param {import("./combo.js").Sum | null} sum */
+  const show = (sum) =>
+    sum &&
+    fill(
+      flash,
+      h(
+        "p",
+        {},
+        h("strong", {}, `${sum.title} +${points(sum.points)}`),
+        h("span", {}, sum.terms.slice(1).join(" ")),
+      ),
+    );
+  const playback = createPlayback(signal, {
+    step: (step) => show(stepSum(step)),
+    drop: (drop) => show(dropSum(drop)),
+  });
+  const caption = h("div", "caption");
+  playback.element.append(flash);
+  return {
+    element: h("div", "unsaid-panel", playback.element, caption),
+    update(_, seat) {
+      const { current, queue = "", held, letters_left: left, hidden } = seat;
+      playback.update(seat);
+      set(playback.element, { role: "img", "aria-label": rowsText(seat.columns ?? []) });
+      redraw(caption, [current, queue, held, left, hidden], () =>
+        hidden
+          ? h("small", {}, "Hidden until the day is over")
+          : [
+              [...(current ?? ""), ...queue].map(looseTile),
+              held && [h("small", {}, "holds"), looseTile(held)],
+              h("small", "left", `${points(left)} left`),
+            ],
+      );
+    },
+  };
+}
+
+/** @type {Game} */
+export default {
+  playerView,
+  seatView,
+  shared: ({ word_of_the_day: word }) =>
+    word && h("p", "prize", h("span", "note-name", "Word of the day"), h("b", {}, word)),
+
+  outcome(match, { said = [], hidden, word_found: found, player, seat }) {
+    if (hidden) return h("p", "quiet", "The words stay hidden until the day is over.");
+    const byLength = said.toSorted((a, b) => b.length - a.length);
+    return h(
+      "div",
+      "stack",
+      h("h2", {}, seat === match.you ? "Your words" : [h("bdi", {}, player.name), "'s words"]),
+      h(
+        "dl",
+        "figures",
+        figure("Words", points(said.length)),
+        figure("Longest", byLength[0] ?? "–"),
+        match.word_of_the_day && figure(found ? "Found" : "Not found", match.word_of_the_day),
+      ),
+      said.length > 0 && wordChips(byLength.slice(0, WORDS_SHOWN)),
+    );
+  },
+
+  boast: (_, { score, said = [], word_found: found }) =>
+    `${points(score)} points from ${plural(said.length, "word")}${found ? ", with the word of the day ⭐" : ""}`,
+
+  moveText(move, seat) {
+    if (move.type !== "drop")
+      return { hold: "Hold", hint: "Hint", resign: "Resign" }[String(move.type)] ?? "";
+    const words = seat?.last?.steps.flatMap((step) => step.words.map((word) => word.word)) ?? [];
+    const letter = seat?.last_letter ?? (move.held ? "The held letter" : "A drop");
+    return `${letter} in column ${move.column + 1}${words.length ? `: ${words.join(", ")} +${points(seat?.last?.points)}` : ""}`;
+  },
+
+  howToPlay: () => [
+    "Tap a column to drop each letter. Everyone gets the same ones.",
+    `Spell ${tables().lengths[0].length} or more letters across or down, and the word clears.`,
+    "Long words and chains score big. A word scores only once.",
+  ],
+  keys: [
+    ["1–7", "Drop in a column"],
+    ["← → ↓", "Choose a column, and drop"],
+    ["H", "Hold, or use the held letter"],
+    ["T", "Take a hint"],
+  ],
+};

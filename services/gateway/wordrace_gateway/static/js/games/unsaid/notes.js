@@ -1,0 +1,84 @@
+// Beside the board: the word of the day, the streak and the words already said.
+
+import { h, redraw, unseen } from "../../lib/dom.js";
+import { dialog } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { handsInReach } from "./streak.js";
+import { handOf, tables } from "./tables.js";
+
+const STREAK_SHOWN = 4;
+const SAID_SHOWN = 60;
+
+/** @param {string[]} words */
+export const wordChips = (words) =>
+  h(
+    "ul",
+    "chips",
+    words.map((word) => h("li", {}, word)),
+  );
+
+/** @param {string[]} said */
+function streakNote(said) {
+  const { streak_length: shortest, size } = tables();
+  const streak = said.filter((word) => word.length >= shortest);
+  if (!streak.length) return h("p", "quiet", `Words of ${shortest}+ letters build to a hand`);
+  const lengths = Array.from({ length: size - shortest + 1 }, (_, index) => shortest + index);
+  const goals = handsInReach(streak, lengths).map(({ hand, length, initial, ending }) => {
+    const need = length ? `${length} letters` : initial ? `${initial}…` : `…${ending}`;
+    return h(
+      "li",
+      {},
+      `${need} → `,
+      h("b", {}, `${handOf(hand)?.name} ×${handOf(hand)?.multiplier}`),
+    );
+  });
+  const beads = streak
+    .slice(-STREAK_SHOWN)
+    .map((word) => h("li", {}, h("span", {}, `${word} `), h("b", {}, word.length)));
+  return [
+    h("ol", "beads", beads),
+    h("ul", { class: "goals", "aria-label": "The next word could make" }, goals),
+  ];
+}
+
+export function createNotes() {
+  /** @type {string[]} */
+  let said = [];
+  const prize = h("p", "prize");
+  const streak = h("div", "note-body");
+  const recent = h("div", "note-body");
+  const all = () =>
+    dialog(
+      "Words already said",
+      said.length ? wordChips(said.toSorted()) : h("p", {}, "None yet."),
+    );
+  const count = h("button", { class: "note-name", type: "button", onclick: all });
+  const element = h(
+    "div",
+    "notes",
+    prize,
+    h("div", "note streak", h("span", "note-name", "Streak"), streak),
+    h("div", "note said", count, recent),
+  );
+
+  return {
+    element,
+    /** @param {Wire.Match} match @param {Wire.Seat} seat */
+    update({ word_of_the_day: word }, seat) {
+      said = seat.said ?? [];
+      prize.hidden = !word;
+      redraw(prize, [word, seat.word_found], () => [
+        h("span", "note-name", "Word of the day"),
+        h("b", {}, word),
+        seat.word_found && [icon("check"), " Found"],
+      ]);
+      redraw(streak, said.length, () => streakNote(said));
+      redraw(count, said.length, () => [`Said ${said.length}`, unseen(": list them all")]);
+      redraw(recent, said.length, () =>
+        said.length
+          ? wordChips(said.slice(-SAID_SHOWN).reverse())
+          : h("p", "quiet", "Each word scores only once"),
+      );
+    },
+  };
+}

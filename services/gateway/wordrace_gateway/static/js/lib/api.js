@@ -1,0 +1,106 @@
+// The HTTP API. Each route is named once here, with its type.
+
+const TIMEOUT_MS = 15_000;
+
+/** A problem document from the server, or `offline` if none could be had. */
+export class Problem extends Error {
+  /** @param {number} status @param {string} code @param {string} detail */
+  constructor(status, code, detail) {
+    super(detail);
+    this.status = status;
+    this.code = code;
+    /** The same request may succeed later. */
+    this.passing = status === 0 || status === 429 || status >= 500;
+  }
+}
+
+/** @typedef {Record<string, string | number | null | undefined>} Query */
+
+/** @param {Query} query */
+export function queryString(query) {
+  const pairs = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  return pairs.length
+    ? `?${new URLSearchParams(pairs.map(([name, value]) => [name, `${value}`]))}`
+    : "";
+}
+
+/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
+async function request(method, path, body) {
+  let response, text;
+  try {
+    response = await fetch(`/api/v1${path}`, {
+      method,
+      headers: body ? { "Content-Type": "application/json" } : {},
+      body: body ? JSON.stringify(body) : null,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    text = await response.text();
+  } catch {
+    throw new Problem(0, "offline", "Wordrace can't be reached. Check your connection.");
+  }
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  const reply = text && isJson ? JSON.parse(text) : null;
+  if (response.ok) return reply;
+  const detail = reply?.detail ?? "Wordrace is not answering. Try again in a moment.";
+  throw new Problem(response.status, reply?.code ?? "unavailable", detail);
+}
+
+/** @param {string} path @param {Query} [query] */
+const get = (path, query = {}) => request("GET", path + queryString(query));
+/** @param {string} path @param {unknown} [body] */
+const post = (path, body) => request("POST", path, body);
+const part = encodeURIComponent;
+
+export const api = {
+  /** @type {() => Promise<Wire.Today>} */
+  today: () => get("/today"),
+  /** @type {() => Promise<Wire.RuleTables>} */
+  rules: () => get("/rules"),
+
+  /** @type {() => Promise<{me: Wire.Me | null}>} */
+  session: () => get("/session"),
+  /** @type {(body: Wire.NewPlayer) => Promise<Wire.Registered>} */
+  register: (body) => post("/players", body),
+  /** @type {(body: Wire.Rename) => Promise<Wire.Me>} */
+  rename: (body) => request("PATCH", "/me", body),
+  /** @type {() => Promise<null>} */
+  erase: () => request("DELETE", "/me"),
+  /** @type {() => Promise<Wire.SignInCode>} */
+  deviceLink: () => post("/me/link"),
+  /** @type {() => Promise<Wire.SignInCode>} */
+  recoveryCode: () => post("/me/recovery-code"),
+  /** @type {() => Promise<Wire.Me>} */
+  signOutOthers: () => post("/me/sign-out-others"),
+  /** @type {(body: Wire.SignIn) => Promise<Wire.Registered>} */
+  signIn: (body) => post("/sign-in", body),
+
+  /** @type {(body: Wire.NewMatch) => Promise<Wire.Match>} */
+  newMatch: (body) => post("/matches", body),
+  /** @type {(body: Wire.QuickMatch) => Promise<Wire.Match>} */
+  quickMatch: (body) => post("/quick-match", body),
+  /** @type {(id: string) => Promise<Wire.Match>} */
+  match: (id) => get(`/matches/${part(id)}`),
+  /** @type {(id: string, verb: "join" | "start" | "withdraw" | "rematch") => Promise<Wire.Match>} */
+  act: (id, verb) => post(`/matches/${part(id)}/${verb}`),
+  /** @type {(id: string, cards: number[]) => Promise<Wire.Readout>} */
+  preview: (id, cards) => get(`/matches/${part(id)}/preview`, { cards: cards.join(",") }),
+  /** @type {(id: string, cursor: string | null) => Promise<Wire.Replay>} */
+  replay: (id, cursor) => get(`/matches/${part(id)}/replay`, { cursor }),
+
+  /** @type {(query: Query) => Promise<Wire.MatchList>} */
+  myMatches: (query) => get("/me/matches", query),
+  /** @type {(game: string, level: string, month: string) => Promise<Wire.Calendar>} */
+  calendar: (game, level, month) => get(`/me/calendar/${game}/${level}`, { month }),
+  /** @type {(id: string) => Promise<Wire.Profile>} */
+  profile: (id) => get(`/players/${part(id)}`),
+  /** @type {(id: string, query: Query) => Promise<Wire.MatchList>} */
+  matchesOf: (id, query) => get(`/players/${part(id)}/matches`, query),
+  /** @type {(id: string, rivalId: string) => Promise<Wire.HeadToHead>} */
+  versus: (id, rivalId) => get(`/players/${part(id)}/versus/${part(rivalId)}`),
+  /** @type {(limit: number) => Promise<Wire.MatchList>} */
+  live: (limit) => get("/live", { limit }),
+  /** @type {(board: string, query: Query) => Promise<Wire.Leaderboard>} */
+  leaderboard: (board, query) => get(`/leaderboards/${board}`, query),
+  /** @type {(board: string, query: Query) => Promise<Wire.RatingBoard>} */
+  ratings: (board, query) => get(`/ratings/${board}`, query),
+};

@@ -1,0 +1,44 @@
+// Numbers, dates and names as text. A day is the server's, so it is never moved to the local zone.
+
+/** @param {number | null | undefined} value */
+export const points = (value) => (value == null ? "–" : value.toLocaleString("en"));
+
+/** `full_house` as "Full house". @param {string} slug */
+export const label = (slug) => slug.charAt(0).toUpperCase() + slug.slice(1).replaceAll("_", " ");
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${points(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} change */
+export const signed = (change) => (change < 0 ? `−${-change}` : `+${change}`);
+
+/** @param {number} place from 1 to 8 */
+export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
+
+/** @param {Wire.Rating} rating */
+export const ratingText = (rating) => `${rating.value}${rating.provisional ? "?" : ""}`;
+
+/** @param {number} ms */
+export function clockText(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number} ms */
+export function roughly(ms) {
+  const minutes = Math.max(1, Math.ceil(ms / 60_000));
+  if (minutes < 60) return `${minutes} min`;
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return plural(Math.round(minutes / 1440), "day");
+}
+
+/** @param {string} day such as 2026-12-24 @param {Intl.DateTimeFormatOptions} [style] */
+export const dayText = (day, style = { dateStyle: "medium" }) =>
+  new Date(day).toLocaleDateString("en", { ...style, timeZone: "UTC" });
+
+/** @param {string} moment */
+export const momentText = (moment) =>
+  new Date(moment).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string[]} items */
+export const listText = (items) => new Intl.ListFormat("en").format(items);

@@ -1,0 +1,107 @@
+// Shows the page for the address. A page's work ends with its signal.
+
+import { loading, problemNotice } from "../ui/notices.js";
+import { byId, fill } from "./dom.js";
+import { after } from "./time.js";
+
+/**
+ * @typedef {{params: string[], query: URLSearchParams, signal: AbortSignal}} Visit
+ * @typedef {(visit: Visit) => HTMLElement | Promise<HTMLElement>} Page
+ * @typedef {[RegExp, () => Promise<{default: Page}>]} Route
+ */
+
+const LOADING_AFTER_MS = 250;
+const RELOAD_GAP_MS = 10_000;
+
+/** @type {Route[]} */
+let table = [];
+let visiting = new AbortController();
+let shownAddress = "";
+const address = () => location.pathname + location.search;
+
+/** @param {string} to @param {{replace?: boolean}} [options] */
+export function go(to, { replace = false } = {}) {
+  history[replace || to === address() ? "replaceState" : "pushState"](null, "", to);
+  return show();
+}
+
+/** Record a page's own change of state in the address. @param {string} to */
+export function noteAddress(to) {
+  history.replaceState(null, "", to);
+  shownAddress = address();
+}
+
+export const showAgain = () => show();
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title === "Wordrace" ? title : `${title} · Wordrace`;
+}
+
+async function show() {
+  const first = !shownAddress;
+  const samePage = shownAddress.split("?")[0] === location.pathname;
+  const focusedId = document.activeElement?.id;
+  shownAddress = address();
+  visiting.abort();
+  visiting = new AbortController();
+  const { signal } = visiting;
+  const main = byId("main");
+  let ready = false;
+  after(
+    samePage ? 4 * LOADING_AFTER_MS : LOADING_AFTER_MS,
+    signal,
+    () => ready || fill(main, loading()),
+  );
+  const element = await build(signal).catch((problem) => problemNotice(problem, show));
+  ready = true;
+  if (signal.aborted) return;
+  fill(main, element);
+  setTitle(element.dataset.title ?? main.querySelector("h1")?.textContent ?? "Wordrace");
+  for (const link of document.querySelectorAll("#nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
+  }
+  if (first) return;
+  if (!samePage) scrollTo(0, 0);
+  const kept = samePage && focusedId ? document.getElementById(focusedId) : null;
+  (kept ?? main).focus({ preventScroll: true });
+}
+
+/** @param {AbortSignal} signal */
+async function build(signal) {
+  const { pathname, search } = location;
+  const [pattern, load] = /** @type {Route} */ (table.find(([each]) => each.test(pathname)));
+  const page = await load().catch(reloadRelease);
+  const params = pattern.exec(pathname)?.slice(1) ?? [];
+  signal.throwIfAborted();
+  return page.default({ params, query: new URLSearchParams(search), signal });
+}
+
+/**
+ * A module is missing: this tab has outlived its release, or is offline. A fresh page mends the
+ * first and explains the second.
+ * @param {unknown} failure @returns {Promise<never>}
+ */
+export function reloadRelease(failure) {
+  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (entry?.type === "reload" && performance.now() < RELOAD_GAP_MS) throw failure;
+  location.reload();
+  return new Promise(() => {});
+}
+
+/** @param {Route[]} routes the last must match any address */
+export function startRouter(routes) {
+  table = routes;
+  addEventListener("popstate", () => address() !== shownAddress && show());
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a");
+    const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+    if (!link || modified || link.origin !== location.origin || link.hash) return;
+    if (link.matches("[download], [data-external]")) return;
+    event.preventDefault();
+    go(link.pathname + link.search);
+  });
+  return show();
+}

@@ -1,0 +1,35 @@
+// Who is playing. The credential is an HttpOnly cookie, which no script sees.
+
+import { api } from "./api.js";
+
+/** @type {Promise<Wire.Me | null> | null} */
+let known = null;
+
+/** Fires `change`, with the player or null as its detail. */
+export const session = new EventTarget();
+
+export const whoAmI = () => known ?? refreshMe();
+
+export function refreshMe() {
+  known = api.session().then(
+    ({ me }) => {
+      session.dispatchEvent(new CustomEvent("change", { detail: me }));
+      return me;
+    },
+    (problem) => {
+      known = null;
+      throw problem;
+    },
+  );
+  return known;
+}
+
+/** Make a guest, unless this browser has a player. Another tab or device may have changed that. */
+export async function ensurePlayer() {
+  const register = async () => {
+    if (await refreshMe()) return;
+    await api.register({});
+    await refreshMe();
+  };
+  await (navigator.locks ? navigator.locks.request("wordrace.register", register) : register());
+}

@@ -1,0 +1,46 @@
+// The shell around every page.
+
+import { byId, fill, h } from "./lib/dom.js";
+import { startRouter } from "./lib/router.js";
+import { session, whoAmI } from "./lib/session.js";
+import { ROUTES } from "./routes.js";
+import { icon } from "./ui/icons.js";
+
+const NAV = /** @type {const} */ ([
+  ["/", "Play", "play"],
+  ["/watch", "Watch", "eye"],
+  ["/leaderboards", "Leaders", "cup"],
+  ["/games", "My games", "list"],
+]);
+
+/** @param {Wire.Me | null} me */
+function showPlayer(me) {
+  fill(byId("whoami"), icon("person"), h("bdi", {}, me?.name ?? "Settings"));
+  byId("whoami").ariaLabel = me && `${me.name}: settings`;
+}
+
+function showConnection() {
+  byId("offline").hidden = navigator.onLine;
+}
+
+function registerWorker() {
+  const types = /** @type {any} */ (window).trustedTypes;
+  const policy = types?.createPolicy("worker", { createScriptURL: () => "/worker.js" });
+  // Without the worker, only the offline page is lost.
+  navigator.serviceWorker?.register(policy?.createScriptURL("") ?? "/worker.js").catch(() => {});
+}
+
+fill(
+  byId("nav"),
+  NAV.map(([href, text, name]) => h("a", { href }, icon(name), text)),
+);
+showPlayer(null);
+session.addEventListener("change", (event) =>
+  showPlayer(/** @type {CustomEvent} */ (event).detail),
+);
+// A page that needs the player asks again, and reports the failure.
+whoAmI().catch(() => {});
+addEventListener("online", showConnection);
+addEventListener("offline", showConnection);
+showConnection();
+startRouter(ROUTES).then(registerWorker);

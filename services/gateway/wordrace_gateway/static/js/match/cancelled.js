@@ -1,0 +1,49 @@
+// A match that was called off, or whose player was moved to another.
+
+import { h } from "../lib/dom.js";
+import { go } from "../lib/router.js";
+import { after } from "../lib/time.js";
+import { button } from "../ui/controls.js";
+import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
+import { quickMatch, startMatch } from "./start.js";
+
+/** @import { PhaseView, Scene } from "./screen.js" */
+
+const REQUEUE_WAIT_MS = 4000;
+
+/** @type {Record<NonNullable<Wire.Match["cancel_reason"]>, [title: string, text: string]>} */
+const REASONS = {
+  withdrawn: ["This race was called off", "Its creator withdrew it before it began."],
+  expired: ["This invitation has expired", "The race didn't start in time."],
+  too_few_moves: ["No contest", "Fewer than two players made a move, so there is no winner."],
+  requeued: ["This race has moved", "Its player was paired at another table."],
+  voided: ["This match was voided", "The host has taken it off the record."],
+};
+
+/** @param {Scene} scene @returns {PhaseView} */
+export function cancelled({ match, signal }) {
+  const element = h("div");
+  const { game, level } = match;
+  let following = false;
+  return {
+    element,
+    update({ cancel_reason: reason, next_match_id: nextId, you }) {
+      if (reason === "requeued" && nextId) {
+        go(`/m/${nextId}`, { replace: true });
+      } else if (reason === "requeued" && you != null) {
+        element.replaceChildren(loading("Found a rival"));
+        const again = () =>
+          quickMatch(match, { replace: true }).catch((problem) =>
+            element.replaceChildren(problemNotice(problem, again)),
+          );
+        if (!following) after(REQUEUE_WAIT_MS, signal, again);
+        following = true;
+      } else if (reason) {
+        const fresh = button("primary", "Start a new race", () =>
+          startMatch({ game, level, mode: "challenge" }),
+        );
+        element.replaceChildren(notice("VOID", ...REASONS[reason], fresh, homeLink()));
+      }
+    },
+  };
+}

@@ -1,0 +1,125 @@
+// One match's socket, with the moves that it has yet to confirm.
+//
+// A move stays in the outbox until it is acknowledged or refused, and is sent again on each new
+// socket. Its `n` makes that safe. A refusal also drops the moves queued behind it, because each
+// was meant for a letter that would now be another.
+
+import { keepSocket } from "../lib/socket.js";
+import { after, every, setServerTime } from "../lib/time.js";
+import { fold, ownSeat } from "./fold.js";
+
+const PING_MS = 5000;
+const SILENCE_MS = 12_000;
+const RESEND_MS = 600;
+const MAX_OUTBOX = 64;
+const TRY_AGAIN = ["unavailable", "rate_limited"];
+
+/** @typedef {Wire.Move extends infer M ? (M extends unknown ? Omit<M, "n"> : never) : never} Intent */
+
+/**
+ * @typedef {object} Listener
+ * @property {(match: Wire.Match, pending: Wire.Move[]) => void} state `pending` are not in `match` yet
+ * @property {(connected: boolean) => void} link
+ * @property {(error: Wire.Error) => void} refusal
+ */
+
+/** @param {string} id @param {AbortSignal} signal @param {Listener} on */
+export function connect(id, signal, on) {
+  /** @type {Wire.Match | null} */
+  let match = null;
+  /** @type {Wire.Move[]} */
+  let outbox = [];
+  /** Sent on this socket and not answered. An answer to a `stale` one has been overtaken. */
+  /** @type {{n: number, stale: boolean}[]} */
+  let unanswered = [];
+  let flowing = false;
+  let heardAtMs = performance.now();
+
+  const movesMade = () => (match && ownSeat(match)?.moves) ?? 0;
+  const pending = () => outbox.filter((move) => move.n >= movesMade());
+  const publish = () => match && on.state(match, pending());
+
+  /** @param {Wire.Move} move */
+  function transmit(move) {
+    unanswered.push({ n: move.n, stale: false });
+    socket.send(move);
+  }
+
+  function flush() {
+    if (flowing) return;
+    flowing = true;
+    outbox.forEach(transmit);
+  }
+
+  /** @param {Wire.Ack | Wire.Error} frame */
+  function answered(frame) {
+    const index = unanswered.findIndex((sent) => sent.n === frame.n);
+    const [sent] = index < 0 ? [] : unanswered.splice(index, 1);
+    if (sent?.stale) return;
+    if (frame.type === "ack") {
+      outbox = outbox.filter((move) => move.n > frame.n);
+      // The move is stored, but the frame that showed it was lost.
+      if (frame.n >= movesMade()) socket.reopen();
+      return;
+    }
+    const passing = TRY_AGAIN.includes(frame.code);
+    if (sent) for (const later of unanswered) later.stale = true;
+    if (sent && passing) {
+      flowing = false;
+      after(RESEND_MS, signal, () => synced && flush());
+    } else if (sent) {
+      outbox = [];
+      publish();
+    }
+    if (!passing) on.refusal(frame);
+  }
+
+  let synced = false;
+  function reset() {
+    synced = flowing = false;
+    unanswered = [];
+    heardAtMs = performance.now();
+  }
+
+  const socket = keepSocket(`/matches/${encodeURIComponent(id)}/ws`, signal, {
+    up: reset,
+    down() {
+      reset();
+      on.link(false);
+    },
+    /** @param {Wire.Frame} frame */
+    frame(frame) {
+      heardAtMs = performance.now();
+      if ("now" in frame) setServerTime(frame.now);
+      const before = match;
+      match = fold(match, frame);
+      if (frame.type === "ack" || frame.type === "error") answered(frame);
+      if (frame.type === "snapshot" && !synced) {
+        synced = true;
+        on.link(true);
+        flush();
+      }
+      if (match !== before) publish();
+    },
+  });
+
+  every(PING_MS, signal, () => {
+    // A hidden tab's timers are slowed, so its silence says nothing of the socket.
+    if (!document.hidden && performance.now() - heardAtMs > SILENCE_MS) socket.retry();
+    else socket.send({ type: "ping" });
+  });
+
+  return {
+    /** The caller has changed, so the socket must be theirs. */
+    reopen: socket.reopen,
+    /** @param {Intent} intent */
+    send(intent) {
+      if (outbox.length >= MAX_OUTBOX) return;
+      const n = Math.max(movesMade(), (outbox.at(-1)?.n ?? -1) + 1);
+      const move = { ...intent, n };
+      outbox.push(move);
+      if (flowing) transmit(move);
+      publish();
+    },
+  };
+}

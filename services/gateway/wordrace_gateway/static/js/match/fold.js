@@ -1,0 +1,64 @@
+// Frames become state here, and nowhere else. Everything in this module is pure.
+
+/**
+ * @param {Wire.Match | null} match
+ * @param {Wire.Frame} frame
+ * @returns {Wire.Match | null} the same object, if the frame changes nothing
+ */
+export function fold(match, frame) {
+  switch (frame.type) {
+    case "snapshot":
+      return frame.match;
+    case "update": {
+      if (!match || frame.version < match.version) return match;
+      const { version, status, winners = match.winners } = frame;
+      return { ...withChanges(match, frame.seats), version, status, winners };
+    }
+    case "ack":
+    case "error":
+    case "pong":
+      return match;
+    default:
+      // The type check fails here for a frame with no case. A later server's is passed over.
+      /** @satisfies {never} */ (frame);
+      return match;
+  }
+}
+
+/** @param {Wire.Match} match @param {Wire.SeatChange[]} changes @returns {Wire.Match} */
+export function withChanges(match, changes) {
+  const seats = match.seats.map((seat) => {
+    const change = changes.find((each) => each.seat === seat.seat);
+    return change ? { ...seat, ...change } : seat;
+  });
+  return { ...match, seats };
+}
+
+/** @param {Wire.Match} match */
+export const ownSeat = (match) => match.seats.find((seat) => seat.seat === match.you) ?? null;
+
+/** Somebody with the link can still take a seat. @param {Wire.Match} match */
+export const seatsOpen = (match) =>
+  !match.rated &&
+  match.seats.length < match.capacity &&
+  match.status === (match.pace === "live" ? "waiting" : "playing");
+
+/** The seats with the best score that can be seen, if any has scored. @param {Wire.Match} match */
+export function leaders(match) {
+  const racing = match.seats.filter((seat) => seat.score && !seat.resigned);
+  const best = Math.max(...racing.map((seat) => seat.score ?? 0));
+  return racing.filter((seat) => seat.score === best);
+}
+
+/** @typedef {"cancelled" | "result" | "invitation" | "searching" | "lobby" | "waiting" | "race"} Phase */
+
+/** @param {Wire.Match} match @param {boolean} watching chose not to take a seat @returns {Phase} */
+export function phaseOf(match, watching) {
+  const own = ownSeat(match);
+  if (match.status === "cancelled") return "cancelled";
+  if (match.status === "finished") return "result";
+  if (!own && !watching && seatsOpen(match)) return "invitation";
+  if (match.status === "waiting") return match.rated && own ? "searching" : "lobby";
+  if (own?.finished && match.mode === "challenge" && seatsOpen(match)) return "waiting";
+  return "race";
+}

@@ -1,0 +1,122 @@
+// A match under way, for a player or a spectator. It fills the window and never scrolls.
+
+import { GAMES, MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { announce, toast } from "../lib/announce.js";
+import { h, pulse, redraw, unseen } from "../lib/dom.js";
+import { dayText, points } from "../lib/format.js";
+import { sleep } from "../lib/time.js";
+import { button, dialog, iconButton } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { raceClock } from "./clock.js";
+import { leaders, ownSeat, seatsOpen } from "./fold.js";
+import { invitePanel } from "./invite.js";
+import { openMenu } from "./menu.js";
+import { seatPanels } from "./seats.js";
+import { dailyTabs } from "./tabs.js";
+
+/** @import { PhaseView, Scene } from "./screen.js" */
+
+// The last board stays up this long before the result takes its place.
+const LINGER_MS = 900;
+
+/** @param {Wire.Match} match */
+function standing(match) {
+  const own = ownSeat(match);
+  if (match.mode !== "challenge")
+    return `${MODE_NAMES[match.mode]} · ${match.date ? dayText(match.date) : gameTitle(match)}`;
+  if (match.seats.length < 2) return "Set a score to beat";
+  if (own?.finished && match.status === "playing") return "Finished. Waiting for the others";
+  if (match.status === "playing" && match.seats.some((seat) => seat.hidden) && !own?.finished)
+    return "Scores show at the end";
+  const [leader, ...tied] = leaders(match);
+  if (!leader || tied.length) return leader ? "Level at the top" : "All level";
+  const chasers = match.seats.filter((seat) => seat !== leader);
+  const behind =
+    own && own !== leader ? (own.score ?? 0) : Math.max(...chasers.map((seat) => seat.score ?? 0));
+  const gap = points((leader.score ?? 0) - behind);
+  return leader === own
+    ? `You lead by ${gap}`
+    : `\u2068${leader.player.name}\u2069 leads by ${gap}`;
+}
+
+/** @param {Wire.Match} before @param {Wire.Match} now */
+function announceRivals(before, now) {
+  for (const seat of now.seats) {
+    const was = before.seats[seat.seat];
+    if (seat.seat === now.you) continue;
+    if (!was) announce(`${seat.player.name} has joined.`);
+    else if (seat.finished && !was.finished) announce(`${seat.player.name} has finished.`);
+    // A player in a crowd hears only of the leader, or their own moves would be drowned out.
+    else if (
+      seat.score !== was.score &&
+      (now.you == null || now.seats.length === 2 || leaders(now).includes(seat))
+    ) {
+      announce(`${seat.player.name} has ${points(seat.score)}.`);
+    }
+  }
+}
+
+/** @param {Scene} scene @returns {PhaseView} */
+export function race(scene) {
+  const { game, signal } = scene;
+  let { match } = scene;
+  const player = match.you == null ? null : game.playerView(scene.send, signal);
+  const panels = seatPanels(game, signal, player ? "Rivals" : "Players");
+  const timer = raceClock(match, signal);
+  const score = h("b", "own-score");
+  const lead = h("span", "lead");
+  const shared = h("div", "shared");
+  const invite = button("primary small", "Invite", () =>
+    dialog("Invite a friend", invitePanel(match)),
+  );
+  const archived = match.mode === "daily" && GAMES[match.game].archive && player;
+
+  if (!player && !scene.watching && match.mode === "challenge")
+    toast("This race is full, so you're watching.");
+
+  const element = h(
+    "section",
+    `race ${match.game} ${player ? "playing" : "watching"}`,
+    h(
+      "header",
+      "bar",
+      h("a", { class: "icon-button", href: "/", "aria-label": "Home" }, icon("back")),
+      h("h1", { tabindex: -1 }, gameTitle(match)),
+      h("p", "scoreline", score, lead),
+      h(
+        "div",
+        "bar-end",
+        archived && dailyTabs(match.game),
+        invite,
+        timer.clock,
+        iconButton("menu", "Menu", () => openMenu(scene, match)),
+      ),
+    ),
+    h("div", "track", player ? h("div", "stage", player.element) : shared, panels.element),
+    timer.countdown,
+  );
+
+  return {
+    element,
+    refused: player?.refused,
+    settled: async () => void (await Promise.all([player?.settled(), sleep(LINGER_MS)])),
+    update(now, pending) {
+      announceRivals(match, now);
+      match = now;
+      const own = ownSeat(match);
+      invite.hidden = !own || !seatsOpen(match);
+      timer.update(match);
+      redraw(lead, standing(match), () => standing(match));
+      redraw(score, own?.score, () => {
+        pulse(score);
+        return own ? [unseen("Your score: "), points(own.score)] : [icon("eye"), " Watching"];
+      });
+      if (own) player?.update(match, own, pending);
+      else redraw(shared, { ...match, seats: 0, version: 0 }, () => game.shared(match));
+      panels.update(
+        match,
+        match.seats.filter((seat) => seat !== own),
+      );
+    },
+  };
+}

@@ -1,0 +1,127 @@
+// A match from its link to its result: shows the view for the phase that it is in.
+
+import { gameTitle, loadGame } from "../games/catalog.js";
+import { toast } from "../lib/announce.js";
+import { fill, h } from "../lib/dom.js";
+import { setTitle, showAgain } from "../lib/router.js";
+import { loadRules } from "../lib/rules.js";
+import { sound } from "../lib/sound.js";
+import { after } from "../lib/time.js";
+import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
+import { cancelled } from "./cancelled.js";
+import { connect } from "./connection.js";
+import { phaseOf } from "./fold.js";
+import { invitation, lobby, searching, waiting } from "./lobby.js";
+import { race } from "./race.js";
+import { result } from "./result.js";
+
+/** @import { Game } from "../games/catalog.js" */
+/** @import { Phase } from "./fold.js" */
+
+/**
+ * @typedef {object} Scene what a phase's view is given
+ * @property {Wire.Match} match as the phase began
+ * @property {Game} game
+ * @property {AbortSignal} signal ends with the phase
+ * @property {boolean} watching the viewer came to watch, and not to play
+ * @property {(intent: import("./connection.js").Intent) => void} send
+ * @property {() => void} reconnect
+ *
+ * @typedef {object} PhaseView
+ * @property {HTMLElement} element
+ * @property {(match: Wire.Match, pending: Wire.Move[]) => void} [update]
+ * @property {() => Promise<void>} [settled] the next phase waits for this
+ * @property {(error: Wire.Error) => void} [refused]
+ */
+
+/** @type {Record<Phase, (scene: Scene) => PhaseView>} */
+const VIEWS = { cancelled, invitation, lobby, race, result, searching, waiting };
+// Most gaps are over sooner than this, and moves are queued through them.
+const QUIET_GAP_MS = 700;
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} pageSignal
+ * @param {{watching?: boolean, onOver?: () => void}} [options]
+ */
+export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
+  const body = h("div", "phase", loading());
+  const banner = h("p", { class: "reconnecting", role: "status" });
+  const life = new AbortController();
+  const { signal } = life;
+  pageSignal.addEventListener("abort", () => life.abort());
+
+  /** @type {{match: Wire.Match, pending: Wire.Move[]}} */
+  let latest;
+  /** @type {{key: string, view: PhaseView, end: AbortController} | null} */
+  let shown = null;
+  let changing = false;
+  let connected = false;
+
+  /** @param {Wire.Match} match */
+  const keyOf = (match) => `${phaseOf(match, watching)}:${match.you}`;
+
+  async function changePhase() {
+    const [game] = await Promise.all([
+      loadGame(latest.match.game),
+      loadRules(),
+      shown?.view.settled?.(),
+    ]);
+    if (signal.aborted) return;
+    const { match, pending } = latest;
+    const phase = phaseOf(match, watching);
+    const first = !shown;
+    shown?.end.abort();
+    const end = new AbortController();
+    const { send, reopen: reconnect } = connection;
+    const view = VIEWS[phase]({ match, game, signal: end.signal, watching, send, reconnect });
+    shown = { key: keyOf(match), view, end };
+    view.update?.(match, pending);
+    fill(body, view.element);
+    setTitle(gameTitle(match));
+    changing = false;
+    if (!first) body.querySelector("h1")?.focus({ preventScroll: true });
+    if (!first && phase === "result" && match.winners.includes(match.you ?? -1)) sound("win");
+    if (phase === "result" || phase === "cancelled") onOver?.();
+  }
+
+  /** @param {HTMLElement} reason */
+  function giveUp(reason) {
+    life.abort();
+    fill(banner);
+    fill(body, reason);
+    onOver?.();
+  }
+
+  const connection = connect(id, signal, {
+    state(match, pending) {
+      latest = { match, pending };
+      shown?.view.update?.(match, pending);
+      if (changing || shown?.key === keyOf(match)) return;
+      changing = true;
+      changePhase().catch((problem) => giveUp(problemNotice(problem, showAgain)));
+    },
+    link(up) {
+      connected = up;
+      if (up) fill(banner);
+      else
+        after(
+          QUIET_GAP_MS,
+          signal,
+          () => connected || fill(banner, "Reconnecting… Your moves are kept."),
+        );
+    },
+    refusal(error) {
+      if (error.code === "unknown_match") {
+        giveUp(notice("GONE", "No such match", error.detail, homeLink()));
+      } else {
+        sound("refuse");
+        toast(error.detail);
+        shown?.view.refused?.(error);
+      }
+    },
+  });
+  signal.addEventListener("abort", () => shown?.end.abort());
+
+  return h("div", { class: "match", "data-title": "Wordrace" }, body, banner);
+}

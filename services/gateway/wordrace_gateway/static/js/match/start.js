@@ -1,0 +1,29 @@
+// Ways into a match. Each makes a guest first, if the browser has no player.
+
+import { api } from "../lib/api.js";
+import { pref } from "../lib/prefs.js";
+import { go } from "../lib/router.js";
+import { ensurePlayer } from "../lib/session.js";
+
+/** @typedef {{game: string, level: string}} Table */
+
+export const STRENGTHS = /** @type {const} */ (["novice", "adept", "master"]);
+
+/** @param {() => Promise<Wire.Match>} ask @param {{replace?: boolean}} [options] */
+export async function enter(ask, options) {
+  await ensurePlayer();
+  await go(`/m/${(await ask()).id}`, options);
+}
+
+/** @param {Wire.NewMatch} body */
+export const startMatch = (body) => enter(() => api.newMatch(body));
+
+/** @param {Table} table @param {{replace?: boolean}} [options] */
+export const quickMatch = ({ game, level }, options) =>
+  enter(() => api.quickMatch({ game, level }), options);
+
+/** @param {Table} table @param {{replace?: boolean}} [options] */
+export function raceBot({ game, level }, options) {
+  const strength = STRENGTHS.find((each) => each === pref("bot")) ?? "adept";
+  return enter(() => api.newMatch({ game, level, mode: "challenge", bots: [strength] }), options);
+}

@@ -1,0 +1,136 @@
+// Past deals, a month at a time.
+
+import { GAMES } from "../games/catalog.js";
+import { api } from "../lib/api.js";
+import { h, set } from "../lib/dom.js";
+import { dayText, points } from "../lib/format.js";
+import { go } from "../lib/router.js";
+import { levelOf, loadRules } from "../lib/rules.js";
+import { whoAmI } from "../lib/session.js";
+import { startMatch } from "../match/start.js";
+import { dailyTabs } from "../match/tabs.js";
+import { button } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { pageHead, panel } from "../ui/layout.js";
+import { recordFigures, recordOf } from "../ui/statistics.js";
+
+const GAME = "suit_spell";
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+
+/** @param {string} month such as 2026-12 @param {number} months @param {number} day */
+function dayIn(month, months, day) {
+  const [year, number] = month.split("-").map(Number);
+  return new Date(Date.UTC(year, number - 1 + months, day)).toISOString().slice(0, 10);
+}
+
+/** @param {string} date @param {Wire.Today} today @param {Wire.PlayedDay | undefined} played @param {boolean} shielded */
+function dayCell(date, today, played, shielded) {
+  const number = Number(date.slice(8));
+  if (date > today.date || date < today.archive_start) return h("span", "day", number);
+  const open = () =>
+    date === today.date ? go(`/daily/${GAME}`) : startMatch({ game: GAME, mode: "daily", date });
+  const scored = played && (played.finished || played.score != null);
+  const marks = [
+    scored && played.on_day && icon("flame"),
+    shielded && icon("shield"),
+    scored && points(played.score),
+  ];
+  const cell = button(
+    `day ${scored ? "played" : ""} ${date === today.date ? "today" : ""}`,
+    [number, h("small", {}, marks)],
+    open,
+  );
+  const notes = [
+    dayText(date),
+    scored && `scored ${played.score ?? "nothing"}`,
+    scored && played.on_day && "on its day",
+    shielded && "shielded",
+  ];
+  set(cell, {
+    "aria-label": notes.filter(Boolean).join(", "),
+    "aria-current": date === today.date ? "date" : null,
+  });
+  return cell;
+}
+
+/** @type {import("../lib/router.js").Page} */
+export default async function archivePage({ query }) {
+  const [today, me] = await Promise.all([api.today(), whoAmI(), loadRules()]);
+  const [earliest, latest] = [today.archive_start.slice(0, 7), today.date.slice(0, 7)];
+  const wanted = query.get("month") ?? "";
+  const month =
+    /^\d{4}-(0[1-9]|1[0-2])$/.test(wanted) && wanted >= earliest && wanted <= latest
+      ? wanted
+      : latest;
+  const kind = { game: GAME, mode: "daily", level: levelOf(GAME, null).id };
+  const [calendar, profile] = me
+    ? await Promise.all([api.calendar(GAME, kind.level, `${month}-01`), api.profile(me.id)])
+    : [null, null];
+  const shielded = recordOf(profile, kind).streak?.shielded_days ?? [];
+
+  const dates = Array.from({ length: Number(dayIn(month, 1, 0).slice(8)) }, (_, index) =>
+    dayIn(month, 0, index + 1),
+  );
+  const cells = dates.map((date) =>
+    dayCell(
+      date,
+      today,
+      calendar?.days.find((day) => day.date === date),
+      shielded.includes(date),
+    ),
+  );
+  cells[0].classList.add("first");
+  set(cells[0], { "--weekday": new Date(dates[0]).getUTCDay() || 7 });
+
+  /** @param {number} months @param {"back" | "next"} name @param {string} text */
+  function turn(months, name, text) {
+    const to = dayIn(month, months, 1).slice(0, 7);
+    if (to < earliest || to > latest) return h("span");
+    return h(
+      "a",
+      {
+        class: "icon-button",
+        id: `month-${name}`,
+        href: `/archive?month=${to}`,
+        "aria-label": text,
+      },
+      icon(name),
+    );
+  }
+
+  return h(
+    "div",
+    "stack",
+    pageHead(`${GAMES[GAME].title} Archive`, dailyTabs(GAME)),
+    h(
+      "div",
+      "columns-2",
+      h(
+        "section",
+        "panel",
+        h(
+          "div",
+          "month",
+          turn(-1, "back", "Earlier month"),
+          h("h2", {}, dayText(dates[0], { month: "long", year: "numeric" })),
+          turn(1, "next", "Later month"),
+        ),
+        h(
+          "div",
+          "calendar",
+          WEEKDAYS.map((name) => h("span", "weekday", name)),
+          cells,
+        ),
+      ),
+      panel(
+        "Your record",
+        recordFigures(profile, kind),
+        h(
+          "p",
+          "quiet",
+          "A past deal counts in your statistics, but not in your streak or on a leaderboard.",
+        ),
+      ),
+    ),
+  );
+}

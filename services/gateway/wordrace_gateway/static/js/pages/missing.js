@@ -1,0 +1,3 @@
+import { notFound } from "../ui/notices.js";
+
+export default () => notFound();

@@ -1,0 +1,68 @@
+import { MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { api } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { plural, ratingText } from "../lib/format.js";
+import { loadRules } from "../lib/rules.js";
+import { whoAmI } from "../lib/session.js";
+import { linkButton } from "../ui/controls.js";
+import { pageHead, panel } from "../ui/layout.js";
+import { pagedMatches } from "../ui/match-list.js";
+import { figure, playerName } from "../ui/players.js";
+import { recordFigures } from "../ui/statistics.js";
+
+const PAGE_ROWS = 10;
+
+/** @type {import("../lib/router.js").Page} */
+export default async function profilePage({ params: [id] }) {
+  const [profile, me] = await Promise.all([api.profile(id), whoAmI(), loadRules()]);
+  const [history, versus] = await Promise.all([
+    pagedMatches(
+      (cursor) => api.matchesOf(id, { cursor, limit: PAGE_ROWS }),
+      id,
+      h("p", "quiet", "No games yet."),
+    ),
+    me && me.id !== id ? api.versus(me.id, id) : null,
+  ]);
+  const ratings = profile.ratings.map((each) =>
+    figure(`${gameTitle(each)} · ${plural(each.games, "race")}`, ratingText(each.rating)),
+  );
+  return h(
+    "div",
+    { class: "stack", "data-title": profile.player.name },
+    pageHead(playerName(profile.player), me?.id === id && linkButton("", "Settings", "/me")),
+    h(
+      "div",
+      "columns-2",
+      h(
+        "div",
+        "stack",
+        versus &&
+          panel(
+            "Head to head",
+            h(
+              "dl",
+              "figures",
+              figure("You won", versus.wins),
+              figure("Drawn", versus.draws),
+              figure("They won", versus.losses),
+            ),
+          ),
+        panel(
+          "Ratings",
+          ratings.length
+            ? h("dl", "figures", ratings)
+            : h("p", "quiet", "No rated race yet. Quick matches are rated."),
+        ),
+        profile.statistics.map((each) =>
+          panel(
+            `${gameTitle(each)} · ${MODE_NAMES[each.mode]}`,
+            recordFigures(profile, each),
+            each.best_match_id &&
+              h("a", { href: `/m/${each.best_match_id}/replay` }, "Replay the best game"),
+          ),
+        ),
+      ),
+      panel("History", history),
+    ),
+  );
+}

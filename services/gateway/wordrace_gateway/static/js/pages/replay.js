@@ -1,0 +1,202 @@
+import { gameTitle, loadGame } from "../games/catalog.js";
+import { api } from "../lib/api.js";
+import { fill, h, set } from "../lib/dom.js";
+import { clockText, points } from "../lib/format.js";
+import { onKeys } from "../lib/keys.js";
+import { noteAddress } from "../lib/router.js";
+import { loadRules } from "../lib/rules.js";
+import { after } from "../lib/time.js";
+import { seatPanels } from "../match/seats.js";
+import { button, choice, iconButton, linkButton } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { pageHead, panel } from "../ui/layout.js";
+import { notice } from "../ui/notices.js";
+import { playerName, silks } from "../ui/players.js";
+import { scoreGraph } from "./replay/graph.js";
+import { statesOf, stepsBy, worstMisses } from "./replay/timeline.js";
+
+const MISSES_SHOWN = 5;
+// Long thought is cut short, and a flurry is slowed enough to follow.
+const STEP_MS = { shortest: 120, longest: 1500 };
+
+/** @param {string} id @param {AbortSignal} signal */
+async function wholeReplay(id, signal) {
+  const replay = await api.replay(id, null);
+  for (let cursor = replay.next_cursor; cursor && !signal.aborted;) {
+    const page = await api.replay(id, cursor);
+    replay.steps.push(...page.steps);
+    cursor = page.next_cursor;
+  }
+  return replay;
+}
+
+/** @param {Wire.Match} match @param {Wire.ReplayStep[]} steps @param {import("../games/catalog.js").Game} game @param {(index: number) => void} seek */
+const missedMoves = (match, steps, game, seek) =>
+  match.seats.map(({ seat, player }) => {
+    const rows = worstMisses(steps, seat, MISSES_SHOWN).map(
+      ({ index, move, words, points: could, got }) =>
+        h(
+          "li",
+          {},
+          h(
+            "button",
+            { type: "button", onclick: () => seek(index) },
+            h(
+              "span",
+              {},
+              h("b", {}, words.join(", ")),
+              " ",
+              h("span", "quiet", game.moveText(move)),
+            ),
+            h("span", "number", points(could), h("span", "quiet", ` not ${points(got)}`)),
+          ),
+        ),
+    );
+    return h(
+      "div",
+      "missed",
+      h("h3", {}, silks(seat), playerName(player)),
+      rows.length ? h("ul", {}, rows) : h("p", "quiet", "Nothing better was on offer."),
+    );
+  });
+
+/** @type {import("../lib/router.js").Page} */
+export default async function replayPage({ params: [id], query, signal }) {
+  const [match] = await Promise.all([api.match(id), loadRules()]);
+  if (!match.seed) {
+    const when = match.mode === "daily" ? "every game of its day has ended" : "the match is over";
+    return notice(
+      "WAIT",
+      "No replay yet",
+      `It comes out when ${when}.`,
+      linkButton("primary", "See the match", `/m/${id}?watch`),
+    );
+  }
+  const [{ start, steps }, game] = await Promise.all([
+    wholeReplay(id, signal),
+    loadGame(match.game),
+  ]);
+  const states = statesOf({ ...start, you: null }, steps);
+  const panels = seatPanels(game, signal, "Players");
+  const graph = scoreGraph(match, steps, (ms) => seek(stepsBy(steps, ms)));
+  const slider = h("input", { type: "range", max: steps.length, "aria-label": "Move" });
+  slider.addEventListener("input", () => seek(slider.valueAsNumber));
+  const caption = h("output");
+  const toggle = button("primary", "", () => (timer ? seek(at) : play()));
+  let at = 0;
+  let speed = 1;
+  let timer = 0;
+
+  /** @param {number} index */
+  function show(index) {
+    at = Math.max(0, Math.min(steps.length, index));
+    const step = steps[at - 1];
+    const seat = step && states[at].seats[step.change.seat];
+    const text = step
+      ? `${clockText(step.at_ms)} \u2068${seat.player.name}\u2069: ${game.moveText(step.move, seat)}`
+      : "The start";
+    panels.update(states[at], states[at].seats);
+    graph.mark(step?.at_ms ?? 0);
+    slider.value = String(at);
+    set(slider, { "aria-valuetext": `${at} of ${steps.length}. ${text}` });
+    fill(caption, text);
+  }
+
+  /** Pause at this step. @param {number} index */
+  function seek(index) {
+    clearTimeout(timer);
+    timer = 0;
+    fill(toggle, icon("play"), "Play");
+    show(index);
+    // Browsers limit how often the address may change, so it waits for the scrubbing to stop.
+    const resting = at;
+    after(
+      300,
+      signal,
+      () => at === resting && noteAddress(`/m/${id}/replay${at ? `?at=${at}` : ""}`),
+    );
+  }
+
+  function play() {
+    if (at === steps.length) show(0);
+    if (!steps.length) return;
+    fill(toggle, icon("pause"), "Pause");
+    const gapMs = steps[at].at_ms - (steps[at - 1]?.at_ms ?? 0);
+    const advance = () => {
+      if (at + 1 === steps.length) return seek(at + 1);
+      show(at + 1);
+      play();
+    };
+    timer = setTimeout(
+      advance,
+      Math.min(STEP_MS.longest, Math.max(STEP_MS.shortest, gapMs)) / speed,
+    );
+  }
+
+  /** @param {number} index */
+  function visit(index) {
+    seek(index);
+    panels.element.scrollIntoView({ block: "center" });
+  }
+
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  onKeys(signal, (key) => {
+    const by = { arrowleft: -1, arrowright: 1 }[key];
+    if (by) seek(at + by);
+    return Boolean(by);
+  });
+  seek(Math.trunc(Number(query.get("at"))) || 0);
+
+  return h(
+    "div",
+    `stack replay ${match.game}`,
+    pageHead(
+      `Replay: ${gameTitle(match)}`,
+      h(
+        "div",
+        "actions",
+        linkButton("small", "Result", `/m/${id}?watch`),
+        h(
+          "a",
+          {
+            class: "button small",
+            href: `/api/v1/matches/${id}/record`,
+            download: `wordrace-${id}.json`,
+          },
+          icon("down"),
+          "Download the record",
+        ),
+      ),
+    ),
+    h("div", "shared", game.shared(start)),
+    panels.element,
+    h(
+      "div",
+      "transport",
+      toggle,
+      iconButton("back", "Previous move", () => seek(at - 1)),
+      iconButton("next", "Next move", () => seek(at + 1)),
+      slider,
+      caption,
+    ),
+    h(
+      "div",
+      "columns-2",
+      panel(
+        "Scores",
+        graph.element,
+        choice(
+          "Replay speed",
+          [
+            ["1", "1×"],
+            ["2", "2×"],
+            ["4", "4×"],
+          ],
+          "1",
+          (value) => (speed = Number(value)),
+        ),
+      ),
+      panel("Best moves missed", missedMoves(match, steps, game, visit)),
+    ),
+  );
+}

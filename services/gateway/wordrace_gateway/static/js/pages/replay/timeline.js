@@ -1,0 +1,26 @@
+// A replay as a row of states, so that any moment is a look-up. Everything in this module is pure.
+
+import { withChanges } from "../../match/fold.js";
+
+/** `states[i]` is the match after `i` steps. @param {Wire.Match} start @param {Wire.ReplayStep[]} steps */
+export function statesOf(start, steps) {
+  const states = [start];
+  for (const { change } of steps) states.push(withChanges(states[states.length - 1], [change]));
+  return states;
+}
+
+/** How many steps had been made by this time. @param {Wire.ReplayStep[]} steps @param {number} ms */
+export const stepsBy = (steps, ms) => steps.findLastIndex((step) => step.at_ms <= ms) + 1;
+
+/** The seat's costliest misses, each with its step's index. @param {Wire.ReplayStep[]} steps @param {number} seat @param {number} count */
+export function worstMisses(steps, seat, count) {
+  const misses = steps.flatMap(({ missed, change }, index) =>
+    missed && change.seat === seat ? [{ ...missed, index }] : [],
+  );
+  // A word that stays on offer is missed again and again, but is one miss.
+  const seen = new Set();
+  return misses
+    .sort((a, b) => b.points - b.got - (a.points - a.got))
+    .filter(({ words }) => !seen.has(`${words}`) && seen.add(`${words}`))
+    .slice(0, count);
+}

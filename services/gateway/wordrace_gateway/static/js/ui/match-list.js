@@ -1,0 +1,77 @@
+// Lists of matches, a page at a time.
+
+import { GAMES, MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { h, unseen } from "../lib/dom.js";
+import { dayText, listText, momentText, ordinal, points, signed } from "../lib/format.js";
+import { button } from "./controls.js";
+import { icon } from "./icons.js";
+
+/** @import { Child } from "../lib/dom.js" */
+
+/** @param {Wire.MatchSummary} match @param {Wire.SeatSummary | undefined} own @returns {Child[]} */
+function state(match, own) {
+  if (match.status === "cancelled") return ["Cancelled"];
+  if (match.status !== "finished" && !own)
+    return [[icon("eye"), ` ${match.spectators ?? 0}`, unseen(" watching")]];
+  if (match.status !== "finished") {
+    const seats = match.mode === "challenge" && `${match.seats.length} of ${match.capacity} seats`;
+    return [
+      match.status === "waiting" || match.seats.length < match.capacity ? "Waiting" : "Running",
+      seats,
+    ];
+  }
+  if (match.mode !== "challenge" || !own?.place) return [points(own?.score)];
+  return [
+    own.place === 1 ? "Won" : ordinal(own.place),
+    `${points(own.score)}${own.rating_change == null ? "" : ` · ${signed(own.rating_change)}`}`,
+  ];
+}
+
+/** @param {Wire.MatchSummary} match @param {string} [playerId] whose list this is */
+export function matchRow(match, playerId) {
+  const own = match.seats.find((seat) => seat.player.id === playerId);
+  const names = match.seats
+    .filter((seat) => seat !== own)
+    .map(({ player }) => `\u2068${player.name}\u2069${player.bot ? " (bot)" : ""}`);
+  const title = !names.length
+    ? MODE_NAMES[match.mode]
+    : own
+      ? `v ${listText(names)}`
+      : names.join(" v ");
+  const details = [
+    gameTitle(match),
+    match.rated && "Rated",
+    match.date ? dayText(match.date) : own && momentText(match.created_at),
+  ];
+  const [headline, note] = state(match, own);
+  return h(
+    "li",
+    match.game,
+    h(
+      "a",
+      { href: `/m/${match.id}${own ? "" : "?watch"}` },
+      h("span", { class: "emblem", "aria-hidden": true }, GAMES[match.game].title[0]),
+      h("span", "what", h("b", {}, title), h("span", "quiet", details.filter(Boolean).join(" · "))),
+      h("span", "how", h("b", {}, headline), note && h("span", "quiet", note)),
+    ),
+  );
+}
+
+/**
+ * @param {(cursor: string | null) => Promise<Wire.MatchList>} fetchPage
+ * @param {string} playerId @param {Child} whenEmpty
+ */
+export async function pagedMatches(fetchPage, playerId, whenEmpty) {
+  const list = h("ul", "match-list");
+  /** @type {string | null} */
+  let cursor = null;
+  const more = button("", "Show more", addPage);
+  async function addPage() {
+    const page = await fetchPage(cursor);
+    list.append(...page.matches.map((match) => matchRow(match, playerId)));
+    cursor = page.next_cursor;
+    more.hidden = !cursor;
+  }
+  await addPage();
+  return list.children.length ? [list, more] : h("div", {}, whenEmpty);
+}

@@ -1,0 +1,55 @@
+// Whole-screen states: loading, empty, missing and failed.
+
+import { Problem } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+
+/** @import { Child } from "../lib/dom.js" */
+
+export const loading = (text = "Loading") =>
+  h("div", { class: "notice", "aria-busy": true }, h("span", "flag waving"), h("h1", {}, text));
+
+/** @param {string} word spelt in tiles */
+export const tiles = (word) =>
+  h(
+    "span",
+    { class: "tiles", role: "img", "aria-label": word },
+    [...word].map((letter) => h("b", {}, letter)),
+  );
+
+/** @param {string} word @param {string} title @param {Child} text @param {...Child} actions */
+export const notice = (word, title, text, ...actions) =>
+  h(
+    "div",
+    "notice",
+    tiles(word),
+    h("h1", {}, title),
+    h("p", {}, text),
+    h("div", "actions", ...actions),
+  );
+
+/** @param {string} title @param {string} text @param {...Child} actions */
+export const empty = (title, text, ...actions) =>
+  h("div", "empty", h("span", "flag"), h("strong", {}, title), h("p", {}, text), ...actions);
+
+export const homeLink = () => h("a", { class: "button", href: "/" }, "Go to the home page");
+
+export const notFound = (text = "There is nothing at this address.") =>
+  notice("LOST", "Page not found", text, homeLink());
+
+/** What to tell the player. A fault of our own is also reported to the console. @param {unknown} problem */
+export function explain(problem) {
+  if (problem instanceof Problem) return problem.message;
+  if (!(problem instanceof DOMException && problem.name === "AbortError")) reportError(problem);
+  return "Something went wrong. Try again.";
+}
+
+/** @param {unknown} problem @param {() => unknown} retry */
+export function problemNotice(problem, retry) {
+  const known = problem instanceof Problem ? problem : null;
+  if (known?.status === 404) return notFound(known.message);
+  const again = h("button", { class: "button primary", onclick: retry }, "Try again");
+  if (known?.code !== "offline")
+    return notice("OOPS", "That didn't work", explain(problem), again, homeLink());
+  addEventListener("online", () => again.isConnected && retry(), { once: true });
+  return notice("AWAY", "You're offline", known.message, again);
+}

@@ -1,0 +1,17 @@
+// How players and seats are shown.
+
+import { h } from "../lib/dom.js";
+
+/** @param {Wire.Player} player */
+export const playerName = (player) =>
+  h("span", "name", h("bdi", {}, player.name), player.bot && h("span", "tag", "Bot"));
+
+/** @param {Wire.Player} player */
+export const playerLink = (player) =>
+  h("a", { class: "player", href: `/p/${player.id}` }, playerName(player));
+
+/** A seat's racing silks. Each has its own pattern as well as its own colour. @param {number} seat */
+export const silks = (seat) => h("span", `silks seat-${seat}`);
+
+/** @param {string} name @param {import("../lib/dom.js").Child} value */
+export const figure = (name, value) => h("div", "figure", h("dt", {}, name), h("dd", {}, value));
