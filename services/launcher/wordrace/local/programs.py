@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from wordrace.errors import LaunchError
@@ -18,7 +19,8 @@ MIN_NATS: Version = (2, 10)
 # Older clusters let several writers pass the append guard at once.
 MIN_NATS_CLUSTER: Version = (2, 10, 27)
 MIN_POSTGRES = 14
-# Where packagers put PostgreSQL's server programs, which are seldom on PATH.
+# Where packagers put the servers, which is often not on an ordinary user's PATH.
+NATS_PLACES = ("/usr/sbin",)
 POSTGRES_PLACES = (
     "usr/lib/postgresql/*/bin",
     "usr/pgsql-*/bin",
@@ -42,7 +44,7 @@ def version_of(program: Path) -> Version:
 def find_nats(minimum: Version = MIN_NATS) -> Path:
     wanted = ".".join(map(str, minimum))
     on_machine = shutil.which(
-        "nats-server", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])
+        "nats-server", path=os.pathsep.join([*os.get_exec_path(), *NATS_PLACES])
     )
     candidates = [Path(on_machine)] if on_machine else []
     for prefix in _cached("nats-*"):
@@ -53,8 +55,11 @@ def find_nats(minimum: Version = MIN_NATS) -> Path:
 
     reasons = []
     for source, get in (
-        ("conda-forge", lambda: fetch.from_conda(f"nats-server>={wanted}", f"nats-conda-{wanted}")),
-        ("apt", lambda: fetch.from_debian("nats-server", "nats-debian")),
+        (
+            "conda-forge",
+            partial(fetch.from_conda, f"nats-server>={wanted}", f"nats-conda-{wanted}"),
+        ),
+        ("apt", partial(fetch.from_debian, "nats-server", "nats-debian")),
     ):
         try:
             prefix = get()

@@ -1,11 +1,13 @@
 """One of the three services as a child process."""
 
 import http.client
+import time
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from wordrace.local.child import Child
+from wordrace.local.child import POLL_S, READY_TIMEOUT_S, Child
 
 SERVICES = ("game", "leaderboard", "gateway")
 
@@ -30,6 +32,13 @@ def local_service(
 def reachable(host: str) -> str:
     """An address at which this machine reaches a server that listens on `host`."""
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def wait_serving(url: str) -> None:
+    """Waits, for a while, until the gateway at `url` is ready."""
+    parts, deadline = urlsplit(url), time.monotonic() + READY_TIMEOUT_S
+    while not _says_ready(parts.hostname or "", parts.port or 0) and time.monotonic() < deadline:
+        time.sleep(POLL_S)
 
 
 def _says_ready(host: str, port: int) -> bool:

@@ -1,0 +1,3 @@
+from wordrace.cli import main
+
+main()

@@ -1,0 +1,158 @@
+"""The command line. Each command imports what it needs when it runs, so that all start quickly."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Callable, Coroutine
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from wordrace.errors import LaunchError
+from wordrace_shared.errors import Refusal
+from wordrace_shared.settings import Settings, SettingsError, load_settings
+
+Command = Callable[[argparse.Namespace], str | None]
+
+SERVICE_HELP = {
+    "gateway": "run one gateway: HTTP, sockets and players",
+    "game": "run one game worker: the rules and the log",
+    "leaderboard": "run one leaderboard service: projections and queries",
+}
+MAX_PORT = 65535
+INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> None:
+    argv = sys.argv[1:] if argv is None else argv
+    args = _parser(with_admin=argv[:1] == ["admin"]).parse_args(argv)
+    try:
+        if said := args.perform(args):
+            print(said)
+    except (LaunchError, SettingsError, Refusal) as error:
+        sys.exit(f"wordrace: {error}")
+    except OSError as error:
+        if error.filename is None:
+            sys.exit(f"wordrace: {error or type(error).__name__}")
+        sys.exit(f"wordrace: {error.filename}: {error.strerror}.")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="wordrace",
+        description="Race friends at word games on the same letters, while anyone watches.",
+        epilog="Settings are WORDRACE_* environment variables.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('wordrace')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, perform: Command, summary: str, *, data: bool) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.set_defaults(perform=perform)
+        if data:
+            _add_data(command, None)
+        return command
+
+    serve = add("serve", _serve, "run everything on this machine", data=True)
+    serve.add_argument("--host", metavar="H", help="address to listen on (default: 127.0.0.1)")
+    serve.add_argument(
+        "--port", metavar="P", type=_port, help="port to listen on (default: 8000; 0 picks one)"
+    )
+    serve.add_argument("--demo", action="store_true", help="keep a race between bots running")
+    for name, summary in SERVICE_HELP.items():
+        add(name, _service, summary, data=False).set_defaults(service=name)
+    verify = add("verify", _verify, "replay a match record, with no server", data=False)
+    add("rebuild", _rebuild, "make every projection again from the log", data=True)
+    backup = add("backup", _backup, "save a running service to a file", data=True)
+    restore = add("restore", _restore, "bring a backup into an empty service", data=True)
+    for command in (verify, backup, restore):
+        command.add_argument("file", metavar="FILE", type=Path)
+    admin = add("admin", _admin, "look after players and matches", data=True)
+    if with_admin:
+        _add_admin_commands(admin)
+    return parser
+
+
+def _add_data(command: argparse.ArgumentParser, default: str | None) -> None:
+    summary = "the data folder (default: the user's own, or /var/lib/wordrace for root)"
+    command.add_argument("--data", metavar="DIR", type=Path, default=default, help=summary)
+
+
+def _add_admin_commands(admin: argparse.ArgumentParser) -> None:
+    from wordrace_gateway.admin import add_commands
+
+    add_commands(admin)
+    # So that --data may also come last, as it does for every other command.
+    for action in admin._actions:
+        if isinstance(action.choices, dict):
+            for command in set(action.choices.values()):
+                _add_data(command, argparse.SUPPRESS)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) <= MAX_PORT):
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to {MAX_PORT}")
+    return int(text)
+
+
+def _serve(args: argparse.Namespace) -> None:
+    from wordrace.serve import serve
+    from wordrace.target import data_folder
+    from wordrace_shared.logs import configure_logs
+
+    settings = load_settings()
+    configure_logs("serve", settings.log_level)
+    port = settings.port if args.port is None else args.port
+    serve(data_folder(args.data), args.host or settings.host, port, demo=args.demo)
+
+
+def _service(args: argparse.Namespace) -> None:
+    from wordrace_shared.process import run_service
+
+    run_service(args.service, importlib.import_module(f"wordrace_{args.service}.service").run)
+
+
+def _verify(args: argparse.Namespace) -> str:
+    from wordrace_game.verify import Disproved, verify_file
+
+    try:
+        return verify_file(args.file)
+    except Disproved as error:
+        raise LaunchError(str(error)) from None
+
+
+def _rebuild(args: argparse.Namespace) -> str:
+    from wordrace_leaderboard.rebuild import rebuild
+
+    async def work(settings: Settings) -> str:
+        return f"Rebuilt the projections from {await rebuild(settings):,} events."
+
+    return _on_running(args, work)
+
+
+def _admin(args: argparse.Namespace) -> str:
+    from wordrace_gateway.admin import run
+
+    return _on_running(args, lambda settings: run(args, settings))
+
+
+def _backup(args: argparse.Namespace) -> str:
+    from wordrace.backup.save import save
+
+    return _on_running(args, lambda settings: save(settings, args.file))
+
+
+def _restore(args: argparse.Namespace) -> str:
+    from wordrace.backup.restore import restore
+
+    return restore(args.file, args.data)
+
+
+def _on_running(
+    args: argparse.Namespace, work: Callable[[Settings], Coroutine[Any, Any, str]]
+) -> str:
+    from wordrace.target import run_against, running_target
+
+    return run_against(running_target(args.data), work)

@@ -1,0 +1,135 @@
+"""The data folder of `wordrace serve`.
+
+| entry            | holds                                                          |
+| ---------------- | -------------------------------------------------------------- |
+| nats/, postgres/ | the two servers' data                                          |
+| passwords.json   | PostgreSQL's password                                          |
+| lock             | locked by the one command that runs the servers                |
+| running.json     | their URLs, which mean something only while `lock` is locked   |
+| restoring        | locked during a restore; left unlocked by one that didn't end  |
+| run/, logs/      | the children's pid files, and the two servers' logs            |
+"""
+
+import fcntl
+import json
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from wordrace.errors import LaunchError
+from wordrace.local import folders
+from wordrace.local.child import POLL_S, end_survivors, is_locked
+from wordrace.local.nats import Nats, local_nats
+from wordrace.local.passwords import new_password
+from wordrace.local.postgres import Postgres, local_postgres
+
+# Another command may hold the lock for an instant, just to see whether it is free.
+LOCK_PATIENCE_S = 0.5
+RESTORING = "restoring"
+
+
+class Running(msgspec.Struct, frozen=True):
+    url: str
+    nats_url: str
+    database_url: str
+
+
+@dataclass(frozen=True)
+class Servers:
+    nats: Nats
+    postgres: Postgres
+    database_url: str
+
+
+def find_running(data: Path) -> Running | None:
+    try:
+        if is_locked(data / "lock"):
+            return msgspec.json.decode((data / "running.json").read_bytes(), type=Running)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return None
+
+
+def announce(data: Path, running: Running, held: ExitStack) -> None:
+    held.callback((data / "running.json").unlink, missing_ok=True)
+    with folders.replacing(data / "running.json") as draft:
+        draft.write_bytes(msgspec.json.encode(running))
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[bool]:
+    """Holds the lock on `path` for the block, and says whether it was to be had."""
+    deadline = time.monotonic() + LOCK_PATIENCE_S
+    with path.open("a") as file:
+        while True:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    yield False
+                    return
+                time.sleep(POLL_S)
+        yield True
+
+
+def claim(data: Path, held: ExitStack) -> None:
+    """Makes `data` ours alone until `held` closes, and ends what an earlier start left running."""
+    _prepare(data)
+    if not held.enter_context(locked(data / "lock")):
+        running = find_running(data)
+        where = f", at {running.url}" if running else ""
+        raise LaunchError(
+            f"The data folder {data} is already in use by another Wordrace{where}. "
+            "Stop that one, or choose another folder with --data."
+        )
+    (data / "running.json").unlink(missing_ok=True)
+    for name in ("run", "logs"):
+        (data / name).mkdir(mode=0o700, exist_ok=True)
+    for pid_path in (data / "run").glob("*.pid"):
+        end_survivors(pid_path)
+
+
+def _prepare(data: Path) -> None:
+    if data.exists() and not data.is_dir():
+        raise LaunchError(f"{data} is a file. Give --data a folder.")
+    user = folders.postgres_user(data / "postgres")
+    ours = not data.exists() or (data / "lock").exists() or _is_empty(data)
+    folders.require_reachable(data.parent if ours else data, user, "--data")
+    with folders.umask(0o022):
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folders.first_closed(data, user):
+        # Passing through is all that it allows: everything inside is private.
+        data.chmod(data.stat().st_mode | stat.S_IXGRP | stat.S_IXOTH)
+
+
+def _is_empty(folder: Path) -> bool:
+    return all(entry.name == "lost+found" for entry in folder.iterdir())
+
+
+def start_servers(data: Path, held: ExitStack) -> Servers:
+    """Starts nats-server and PostgreSQL on a claimed folder. Closing `held` stops them."""
+    nats = local_nats(data, held)
+    postgres = local_postgres(data, _postgres_password(data / "passwords.json"), held)
+    children = [*nats.nodes, postgres.child]
+    for child in children:
+        held.callback(child.stop)
+        child.start()
+    for child in children:
+        child.wait_ready()
+    return Servers(nats, postgres, postgres.create_database("wordrace"))
+
+
+def _postgres_password(path: Path) -> str:
+    if not path.exists():
+        with folders.replacing(path) as draft:
+            draft.write_text(json.dumps({"postgres": new_password()}))
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])["postgres"]
+    except (msgspec.DecodeError, KeyError):
+        raise LaunchError(f"{path} is damaged. Put back a copy of it.") from None

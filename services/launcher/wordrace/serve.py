@@ -1,0 +1,170 @@
+"""`wordrace serve`: starts everything, keeps it running, and stops it in order."""
+
+import os
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import structlog
+
+from wordrace.errors import LaunchError
+from wordrace.local.child import Child, is_locked
+from wordrace.local.data import RESTORING, Running, Servers, announce, claim, start_servers
+from wordrace.local.ports import LOOPBACK, reserve_port
+from wordrace.local.services import SERVICES, local_service, reachable
+
+WATCH_EVERY_S = 0.1
+FIRST_RESTART_DELAY_S = 0.1
+MAX_RESTART_DELAY_S = 10.0
+STEADY_AFTER_S = 30.0
+MAX_LOG_BYTES = 10 * 2**20
+
+log = structlog.get_logger()
+
+
+class Stop(BaseException):
+    """Raised by a signal, so that it also interrupts a slow start."""
+
+
+def serve(data: Path, host: str, port: int, *, demo: bool) -> None:
+    with suppress(Stop), ExitStack() as held, _stopping_on_signals():
+        claim(data, held)
+        _require_whole(data)
+        port = reserve_port(held, host, port)
+        servers = start_servers(data, held)
+        services = _services(data, servers, (host, port), demo, held)
+        held.callback(_stop_services, services)
+        for child in services:
+            child.start()
+        for child in services:
+            child.wait_ready()
+
+        near = reachable(host)
+        url = f"http://[{near}]:{port}" if ":" in near else f"http://{near}:{port}"
+        announce(data, Running(url, servers.nats.url("admin"), servers.database_url), held)
+        print(f"Wordrace is running at {url} with its data in {data}", flush=True)
+        _supervise(data, [*servers.nats.nodes, servers.postgres.child], services)
+
+
+@contextmanager
+def _stopping_on_signals() -> Iterator[None]:
+    """The first signal ends the block. Afterwards they are ignored, so cleaning up is whole."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        numbers.append(signal.SIGHUP)
+
+    def ignore() -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+
+    def stop(*_: object) -> None:
+        ignore()
+        raise Stop
+
+    for number in numbers:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        ignore()
+
+
+def _require_whole(data: Path) -> None:
+    if (data / RESTORING).exists():
+        raise LaunchError(
+            f"A restore into {data} didn't finish. Run `wordrace restore` again before serving."
+        )
+
+
+def _services(
+    data: Path, servers: Servers, address: tuple[str, int], demo: bool, held: ExitStack
+) -> list[Child]:
+    children = []
+    for service in SERVICES:
+        env = dict(os.environ, WORDRACE_NATS_URL=servers.nats.url(service), WORDRACE_REPLICAS="1")
+        env["WORDRACE_DATABASE_URL"] = "" if service == "game" else servers.database_url
+        if demo:
+            env["WORDRACE_DEMO"] = "true"
+        listen = address if service == "gateway" else (LOOPBACK, reserve_port(held))
+        command = [sys.executable, "-m", "wordrace", service]
+        children.append(
+            local_service(service, command, env, listen, data / "run" / f"{service}.pid")
+        )
+    return children
+
+
+def _stop_services(services: list[Child]) -> None:
+    """The gateway goes first, so that moves already on their way are still answered."""
+    *others, gateway = services
+    gateway.stop()
+    for child in others:
+        child.ask_to_stop()
+    for child in others:
+        child.wait_stopped()
+
+
+@dataclass
+class _Restarts:
+    """A child that keeps dying is started less and less often, but is never given up on."""
+
+    child: Child
+    started_s: float
+    delay_s: float = 0.0
+    due_s: float | None = None
+
+    def check(self, now_s: float) -> None:
+        if self.child.running:
+            return
+        if self.due_s is None:
+            steady = now_s - self.started_s > STEADY_AFTER_S
+            doubled_s = 0 if steady else min(2 * self.delay_s, MAX_RESTART_DELAY_S)
+            self.delay_s = max(FIRST_RESTART_DELAY_S, doubled_s)
+            self.due_s = now_s + self.delay_s
+            log.warning(
+                "child_stopped",
+                child=self.child.name,
+                status=self.child.exit_code,
+                restart_in_s=self.delay_s,
+            )
+        elif now_s >= self.due_s:
+            self.started_s, self.due_s = now_s, None
+            try:
+                self.child.start()
+            except (LaunchError, OSError) as error:
+                log.error("child_not_started", child=self.child.name, reason=str(error))
+
+
+def _supervise(data: Path, servers: list[Child], services: list[Child]) -> None:
+    watched = [_Restarts(child, time.monotonic()) for child in (*servers, *services)]
+    while True:
+        if (data / RESTORING).exists():
+            _stand_aside(data, services)
+        for restarts in watched:
+            restarts.check(time.monotonic())
+        for child in servers:
+            _trim_log(child.log_path)
+        time.sleep(WATCH_EVERY_S)
+
+
+def _stand_aside(data: Path, services: list[Child]) -> None:
+    """The services remember the empty log and its secret, so a restore needs them stopped."""
+    log.info("stopping_services_for_restore")
+    _stop_services(services)
+    while is_locked(data / RESTORING):
+        time.sleep(WATCH_EVERY_S)
+    _require_whole(data)
+    for child in services:
+        child.start()
+
+
+def _trim_log(path: Path | None) -> None:
+    # A full disk mustn't take the supervisor down with it.
+    with suppress(OSError):
+        if path and path.stat().st_size > MAX_LOG_BYTES:
+            shutil.copyfile(path, path.with_suffix(".log.1"))
+            os.truncate(path, 0)

@@ -1,0 +1,64 @@
+"""Which installation a host's command is aimed at."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+import asyncpg
+import msgspec
+import nats
+
+from wordrace.errors import LaunchError
+from wordrace.local.data import find_running
+from wordrace.local.folders import default_data
+from wordrace_shared.database import DATABASE_DOWN
+from wordrace_shared.settings import Settings, load_settings, required
+
+T = TypeVar("T")
+SERVER_FAILURES: tuple[type[Exception], ...] = (
+    *DATABASE_DOWN,
+    asyncpg.PostgresError,
+    nats.errors.Error,
+)
+
+
+def data_folder(chosen: Path | None) -> Path:
+    return (chosen or default_data()).expanduser().resolve()
+
+
+def named_by_urls(chosen: Path | None) -> Settings | None:
+    """The settings, if they name the target. A folder given with --data comes before them."""
+    settings = load_settings()
+    if chosen or not (settings.nats_url or settings.database_url):
+        return None
+    required(settings.nats_url, "WORDRACE_NATS_URL")
+    required(settings.database_url, "WORDRACE_DATABASE_URL")
+    return settings
+
+
+def with_urls(nats_url: str, database_url: str) -> Settings:
+    """The settings for the single nats-server and the PostgreSQL of a data folder."""
+    return msgspec.structs.replace(
+        load_settings(), nats_url=nats_url, database_url=database_url, replicas=1
+    )
+
+
+def running_target(chosen: Path | None) -> Settings:
+    if settings := named_by_urls(chosen):
+        return settings
+    data = data_folder(chosen)
+    if running := find_running(data):
+        return with_urls(running.nats_url, running.database_url)
+    raise LaunchError(
+        f"No Wordrace is running on {data}. Start `wordrace serve`, name its folder with --data, "
+        "or set WORDRACE_NATS_URL and WORDRACE_DATABASE_URL."
+    )
+
+
+def run_against(settings: Settings, work: Callable[[Settings], Coroutine[Any, Any, T]]) -> T:
+    """Runs `work`, and turns a server's failure into a sentence."""
+    try:
+        return asyncio.run(work(settings))
+    except SERVER_FAILURES as error:
+        raise LaunchError(f"That didn't finish: {str(error) or 'no answer in time'}") from None
