@@ -1,0 +1,112 @@
+"""`wordrace admin`: what a host does to players and matches of a running service."""
+
+import argparse
+import contextlib
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from wordrace_shared.clock import system_clock
+from wordrace_shared.commands import Void
+from wordrace_shared.database import DATABASE_DOWN
+from wordrace_shared.errors import Refusal, unknown_match
+from wordrace_shared.ids import is_id
+from wordrace_shared.settings import Settings, required
+
+from . import peers
+from .backend import Backend
+from .peers import PlayerChanged
+from .players import accounts, hiding, names, pro
+from .store import Connection, DatabaseAway, Store
+
+Action = Callable[[argparse.Namespace, Store, Backend], Awaitable[str]]
+
+
+def add_commands(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, action: Action, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.set_defaults(admin_action=action)
+        if action is not _void:
+            command.add_argument("player", metavar="PLAYER", help="an id or a name")
+        return command
+
+    add("pro", _pro, "grant Pro to a player").add_argument(
+        "--revoke", action="store_true", help="take it back instead"
+    )
+    add("rename", _rename, "change a player's name").add_argument("name", metavar="NAME")
+    add("ban", _ban, "stop a player's play, and take them off the leaderboards").set_defaults(
+        banned=True
+    )
+    add("unban", _ban, "lift a ban").set_defaults(banned=False)
+    add("void", _void, "cancel a match, and undo all that it earned").add_argument(
+        "match", metavar="MATCH", help="the id in its link"
+    )
+
+
+async def run(args: argparse.Namespace, settings: Settings) -> str:
+    """Returns a line for the host, or raises a `Refusal` that says what is wrong."""
+    action: Action = args.admin_action
+    async with contextlib.AsyncExitStack() as held:
+        store = await Store.open(required(settings.database_url, "WORDRACE_DATABASE_URL"))
+        held.callback(store.close)
+        if action is not _void:
+            try:
+                await store.prepare()
+            except DATABASE_DOWN:
+                raise DatabaseAway from None
+        backend = await Backend.connect(required(settings.nats_url, "WORDRACE_NATS_URL"))
+        held.push_async_callback(backend.close)
+        return await action(args, store, backend)
+
+
+async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:
+    """The player's id, and how to speak of them."""
+    text = id_or_name.encode(errors="replace").decode().replace("\0", "")
+    player = await db.fetchrow(
+        """SELECT id, name FROM players WHERE NOT erased AND (id = $1 OR caseless_key = $2)
+           ORDER BY id = $1 DESC LIMIT 1""",
+        *(text, names.keyed(text).caseless_key),
+    )
+    if player is None:
+        raise Refusal(404, "unknown_player", f"No player has the id or name {text!r}.")
+    return player["id"], f"{player['name']} ({player['id']})"
+
+
+async def _pro(args: argparse.Namespace, store: Store, _: Backend) -> str:
+    async with store.transaction() as db:
+        player_id, who = await _find(db, args.player)
+        if args.revoke:
+            await pro.revoke(db, player_id, system_clock())
+            return f"{who} is not Pro."
+        await pro.grant(db, player_id, system_clock())
+    return f"{who} is Pro."
+
+
+async def _rename(args: argparse.Namespace, store: Store, backend: Backend) -> str:
+    name = names.checked(args.name)
+    async with store.transaction() as db:
+        player_id, who = await _find(db, args.player)
+        await accounts.rename(db, player_id, name)
+    backend.post(peers.PLAYERS, msgspec.json.encode(PlayerChanged(player_id, renamed=True)))
+    return f"{who} is now {name.text}."
+
+
+async def _ban(args: argparse.Namespace, store: Store, backend: Backend) -> str:
+    async with store.transaction() as db:
+        player_id, who = await _find(db, args.player)
+        await accounts.set_banned(db, player_id, args.banned)
+    change = PlayerChanged(player_id, renamed=True, banned=args.banned)
+    backend.post(peers.PLAYERS, msgspec.json.encode(change))
+    said = f"{who} is {'banned' if args.banned else 'not banned'}."
+    if await hiding.try_to_log(store, backend.ask, player_id):
+        return said
+    return f"{said} The leaderboards will follow once the game service answers."
+
+
+async def _void(args: argparse.Namespace, _: Store, backend: Backend) -> str:
+    if not is_id(args.match):
+        raise unknown_match()
+    await backend.ask(Void(args.match))
+    return f"The match {args.match} is void."

@@ -1,0 +1,62 @@
+"""Who is asking: the credential, the address, and whether another site's page sent them."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from litestar.connection import ASGIConnection
+
+from wordrace_shared.errors import Refusal
+
+from .context import Gateway
+from .limits import address_key
+from .players.credentials import Caller, unauthorized
+
+COOKIE = "wordrace"
+
+Asker = ASGIConnection[Any, Any, Any, Any]
+
+
+def address_of(asker: Asker) -> str:
+    client = asker.scope.get("client")
+    return address_key(client[0]) if client else ""
+
+
+def bearer_token(asker: Asker) -> str | None:
+    """Other schemes are left to a proxy that guards the whole site."""
+    scheme, _, token = asker.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+async def identify(gateway: Gateway, asker: Asker, *, racing: bool) -> Caller | None:
+    """A bad token is refused. A bad cookie counts as none, since a page cannot remove it."""
+    bearer = bearer_token(asker)
+    token = asker.cookies.get(COOKIE, "") if bearer is None else bearer
+    caller = await gateway.credentials.holder(token, racing=racing)
+    if caller is None and bearer is not None:
+        raise unauthorized()
+    return caller
+
+
+def check_origin(asker: Asker, public_url: str) -> None:
+    """Browsers say which page is asking, and attach the cookie whichever it is."""
+    origin = asker.headers.get("origin")
+    if origin is None:
+        ours = asker.headers.get("sec-fetch-site") not in ("cross-site", "same-site")
+    elif public_url and origin.lower() == _origin_of(public_url):
+        ours = True
+    else:
+        scheme, _, host = origin.lower().partition("://")
+        downgraded = scheme != "https" and is_secure(asker)
+        ours = not downgraded and host == asker.headers.get("host", "?").lower()
+    if not ours:
+        detail = "Use this site's own pages. Behind a proxy, its host must set WORDRACE_PUBLIC_URL."
+        raise Refusal(403, "bad_origin", detail)
+
+
+def is_secure(asker: Asker) -> bool:
+    return asker.scope["scheme"] in ("https", "wss")
+
+
+def _origin_of(url: str) -> str:
+    parts = urlsplit(url.lower())
+    return f"{parts.scheme}://{parts.netloc}"

@@ -1,0 +1,1 @@
+"""Who the players are: names, credentials, Pro, bans and erasure."""

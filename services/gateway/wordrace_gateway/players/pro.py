@@ -1,0 +1,35 @@
+"""When each player has been Pro. Past spells are kept, since they decide past Shields."""
+
+from wordrace_shared.ids import new_id
+from wordrace_shared.queries import ProSpell
+
+from ..store import Connection
+
+
+async def grant(db: Connection, player_id: str, now_ms: int, payment: str | None = None) -> bool:
+    """False if there is no such player, or this payment has been granted or refunded before."""
+    granted = await db.fetchval(
+        """INSERT INTO pro_spells (source, player_id, from_ms)
+           SELECT $1, id, $3 FROM players WHERE id = $2 AND NOT erased FOR SHARE
+           ON CONFLICT DO NOTHING RETURNING true""",
+        *(payment or f"admin:{new_id()}", player_id, now_ms),
+    )
+    return bool(granted)
+
+
+async def refund(db: Connection, payment: str, now_ms: int) -> None:
+    await db.execute(
+        """INSERT INTO pro_spells (source, from_ms, until_ms) VALUES ($1, $2, $2)
+           ON CONFLICT (source) DO UPDATE SET until_ms = coalesce(pro_spells.until_ms, $2)""",
+        *(payment, now_ms),
+    )
+
+
+async def revoke(db: Connection, player_id: str, now_ms: int) -> None:
+    query = "UPDATE pro_spells SET until_ms = $2 WHERE player_id = $1 AND until_ms IS NULL"
+    await db.execute(query, player_id, now_ms)
+
+
+async def spells(db: Connection, player_id: str) -> tuple[ProSpell, ...]:
+    query = "SELECT from_ms, until_ms FROM pro_spells WHERE player_id = $1 ORDER BY from_ms"
+    return tuple(ProSpell(*row) for row in await db.fetch(query, player_id))

@@ -1,0 +1,171 @@
+import asyncio
+import itertools
+import socket
+
+import pytest
+import websockets
+
+from tests.gateway.clients import Client, Watcher, drop, refusal, until
+from tests.support.stack import Stack
+from wordrace_gateway import limits
+from wordrace_gateway.recent import Recent
+from wordrace_shared.errors import Refusal
+
+_addresses = (f"192.0.2.{number}" for number in itertools.count(1))
+
+
+@pytest.fixture(scope="module")
+def stack(shared_postgres):
+    """The first gateway believes forwarded addresses from loopback, and the second doesn't."""
+    with Stack(postgres=shared_postgres, gateways=0, env={"WORDRACE_RATE_LIMITS": "on"}) as running:
+        for proxies in ("127.0.0.0/8", ""):
+            running.add("gateway", {"WORDRACE_TRUSTED_PROXIES": proxies})
+        running.wait_ready()
+        yield running
+
+
+def from_new_address():
+    return {"x-forwarded-for": next(_addresses)}
+
+
+async def allowed_before_refusal(ask, most):
+    for count in range(most):
+        if (response := await ask()).status_code == 429:
+            assert refusal(response) == (429, "rate_limited")
+            assert int(response.headers["retry-after"]) >= 1
+            return count
+    raise AssertionError(f"none of {most} was refused")
+
+
+def test_a_rate_allows_its_burst_and_then_refills_evenly():
+    now_s = 0.0
+    limiter, rate = limits.Limiter(True, lambda: now_s), limits.Rate("tries", 3, per_minute=6)
+
+    def allowed(who="ann"):
+        for count in itertools.count():
+            try:
+                limiter.spend(rate, who)
+            except Refusal:
+                return count
+        return None
+
+    assert (allowed(), allowed("bob")) == (3, 3)
+    now_s = 25
+    assert allowed() == 2
+    now_s = 1000
+    assert allowed() == 3
+
+
+def test_a_whole_ipv6_network_counts_as_one_address():
+    key = limits.address_key
+    assert key("2001:db8::1") == key("2001:db8::ffff:2") != key("2001:db8:0:1::1")
+    assert key("::ffff:192.0.2.1") == key("192.0.2.1") != key("::ffff:192.0.2.2")
+
+
+def test_a_full_cache_forgets_what_was_put_longest_ago():
+    recent = Recent(2)
+    for key in "abac":
+        recent.put(key, True)
+    assert [recent.get(key) for key in "abc"] == [True, None, True]
+
+
+async def test_a_class_of_40_behind_one_address_can_all_play(stranger):
+    school = from_new_address()
+
+    async def pupil():
+        token = (await stranger.request("POST", "players", None, school)).json()["token"]
+        player = Client(stranger.url, token)
+        async with player.watch(await player.endless(), headers=school) as watcher:
+            for _ in range(5):
+                await watcher.drop()
+            return watcher.match["seats"][0]["moves"]
+
+    assert await asyncio.gather(*(pupil() for _ in range(40))) == [5] * 40
+
+
+async def test_new_players_are_limited_by_an_address_that_only_a_trusted_proxy_can_give(stack):
+    proxied, direct = map(Client, stack.urls)
+    one = from_new_address()
+    assert (
+        await allowed_before_refusal(lambda: proxied.request("POST", "players", None, one), 150)
+        >= 120
+    )
+    assert (await proxied.request("POST", "players", None, from_new_address())).status_code == 201
+    assert await allowed_before_refusal(
+        lambda: direct.request("POST", "players", None, from_new_address()), 150
+    )
+
+
+async def test_matches_previews_sign_ins_and_account_changes_each_have_a_rate(ann):
+    daily = {"game": "suit_spell", "mode": "daily"}
+    path = f"matches/{(await ann.post('matches', daily))['id']}"
+    assert await allowed_before_refusal(lambda: ann.request("POST", "matches", daily), 60) >= 29
+    assert (
+        await allowed_before_refusal(lambda: ann.request("GET", f"{path}/preview?cards=1"), 900)
+        >= 60
+    )
+    assert await allowed_before_refusal(lambda: ann.request("POST", "me/link"), 40) >= 20
+    guess, one = {"code": "guess"}, from_new_address()
+    assert (
+        await allowed_before_refusal(lambda: ann.request("POST", "sign-in", guess, one), 90) >= 60
+    )
+
+
+async def test_a_flood_of_moves_is_slowed_and_a_flood_of_frames_is_closed(ann):
+    async with ann.watch(await ann.endless()) as watcher:
+        for _ in range(300):
+            await watcher.send(drop(0))
+        answers = [await watcher.answer() for _ in range(300)]
+        assert {answer.get("code") for answer in answers} == {None, "rate_limited"}
+        assert sum(answer["type"] == "ack" for answer in answers) >= 120
+        with pytest.raises(websockets.ConnectionClosed):
+            for _ in range(5000):
+                await watcher.send({"type": "ping"})
+                await asyncio.sleep(0)
+        assert await watcher.closed() == 4429
+
+
+async def test_a_player_and_an_address_have_only_so_many_sockets(stranger, ann):
+    path = f"matches/{await ann.endless()}"
+    for client, most in ((ann, 20), (stranger, 400)):
+        one = from_new_address()
+        sockets = await asyncio.gather(*(client.connect(path, one) for _ in range(most)))
+        with pytest.raises(websockets.InvalidStatus) as denied:
+            await client.connect(path, one)
+        assert denied.value.response.status_code == 429
+        await asyncio.gather(*(each.close() for each in sockets))
+        async with client.connect(path, one) as again:
+            assert (await Watcher(again).read())["type"] == "snapshot"
+
+
+async def test_a_player_with_50_open_matches_must_close_one_first(stack, ann):
+    """Each gateway has its own rates, but the count of open matches is shared."""
+    made = [await ann.at(url).challenge() for url in stack.urls for _ in range(25)]
+
+    async def open_matches_are(count):
+        return len((await ann.get("me/matches?state=open&limit=100"))["matches"]) == count
+
+    await until(lambda: open_matches_are(50))
+    endless = {"game": "unsaid", "mode": "endless"}
+    assert await ann.refused("POST", "matches", endless) == (429, "too_many_matches")
+    await ann.post(f"matches/{made[0]}/withdraw")
+    await until(lambda: open_matches_are(49))
+    await ann.endless()
+
+
+async def test_a_spectator_who_stops_reading_is_dropped_while_the_player_plays_on(stack, ann):
+    match_id = await ann.endless()
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    narrow.connect(("127.0.0.1", stack.gateways[0].port))
+    stalled = await Client(ann.url).connect(f"matches/{match_id}", sock=narrow, ping_interval=None)
+    stalled.transport.pause_reading()
+    # Each protocol ping earns a pong of the same size, which piles up as updates would.
+    pings = (b"\x89\xfd\0\0\0\0" + bytes(125)) * 500
+
+    async with ann.watch(match_id) as player:
+        while not await ann.metric("wordrace_gateway_slow_sockets_total"):
+            stalled.transport.write(pings)
+            await player.drop()
+        await player.drop()
+    stalled.transport.abort()

@@ -1,0 +1,107 @@
+import codecs
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordrace_gateway.players import guest_names, names
+from wordrace_shared.errors import Refusal
+
+
+def clash(one, other):
+    one, other = names.checked(one), names.checked(other)
+    return one.shape_key == other.shape_key or one.caseless_key == other.caseless_key
+
+
+def code_for(name):
+    with pytest.raises(Refusal) as refused:
+        names.checked(name)
+    return refused.value.code
+
+
+@pytest.mark.parametrize(
+    "fake",
+    [
+        "AIice",
+        "aIice",
+        "A1ice",
+        "A|ice",
+        "ALICE",
+        "Alice.",
+        "A lice",
+        "\u0410lice",
+        "\u0391lic\u0435",
+        "\uff21lice",
+        "\U0001d400lice",
+        "Ali\u0307ce",
+        "Al\u0131\u0307ce",
+        "Alice\ufe0f",
+        "Alice\u2800",
+    ],
+)
+def test_a_look_alike_clashes_with_the_name_it_copies(fake):
+    assert clash("Alice", fake)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Elia", "Ella"), ("José", "Jose"), ("Ann", "Anna"), ("Sam 2", "Sam 3"), ("कमल", "कमला")],
+)
+def test_names_that_differ_to_the_eye_do_not_clash(one, other):
+    assert not clash(one, other)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("李", "さくら", "김민준", "Ярослав", "Αλέξης", "محمد", "שרה", "प्रिया", "น้ำผึ้ง"),
+        *("Nguyễn", "O'Brien", "Anne-Marie", "نیک\u200cروش", "Sam 🎲", "<b>Bo</b>"),
+        *("Scunthorpe", "Pakistan", "Spicer", "Fagan", "Nigel", "Niger", "Nazir", "Van Dyke"),
+        *("Raccoon", "Sniggers", "Dick", "Cassandra"),
+    ],
+)
+def test_ordinary_names_in_any_script_are_taken_as_they_are(name):
+    assert names.checked(name).text == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["", " ", "x" * 33, "Al\u200bice", "Al\u200dice", "\u202eecilA", "A\0", "\u3164", "..."],
+)
+def test_empty_long_and_invisible_names_are_refused(name):
+    assert code_for(name) == "bad_name"
+
+
+def test_a_tower_of_accents_is_refused():
+    assert code_for("Z" + "\u0301\u0302" * 4) == "bad_name"
+
+
+@pytest.mark.parametrize("hidden", ["snttbg", "kSNTT0Gk", "s n t t b g", "OvtErgneq", "snnnt 99"])
+def test_slurs_are_refused_however_they_are_dressed(hidden):
+    name = codecs.decode(hidden, "rot13")
+    assert code_for(name) == "offensive_name"
+    assert code_for(name.replace("a", "\u0430")) == "offensive_name"
+
+
+@pytest.mark.parametrize(
+    "name", ["Former player", "f0rmer pIayer", *names.HOUSE_BOT_NAMES.values()]
+)
+def test_the_services_own_names_are_reserved(name):
+    assert code_for(name) == "name_taken"
+
+
+def test_every_guest_name_could_have_been_chosen():
+    for quality in guest_names._QUALITIES.split():
+        for creature in guest_names._CREATURES.split():
+            assert names.checked(f"{quality} {creature}")
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.text(max_size=40))
+def test_any_text_is_refused_or_becomes_a_name_that_stays_as_it_is(text):
+    try:
+        name = names.checked(text)
+    except Refusal:
+        return
+    assert names.checked(name.text) == name
+    assert len(names.numbered(name.text, 12345678).text) <= 32

@@ -1,0 +1,51 @@
+import os
+import subprocess
+import sys
+
+CHECKS = (
+    "not_a_server_error,status_code_conformance,content_type_conformance,"
+    "response_schema_conformance"
+)
+
+
+async def test_the_document_shows_the_wire_types_and_problems(stranger):
+    document = await stranger.get("/schema/openapi.json")
+    replies = document["paths"]["/api/v1/matches/{match_id}/moves"]["post"]["responses"]
+    assert replies["200"]["content"]["application/json"]["schema"]["$ref"].endswith("/Match")
+    assert replies["4XX"]["content"]["application/problem+json"]["schema"]["$ref"].endswith(
+        "/Problem"
+    )
+    assert "columns" in document["components"]["schemas"]["Seat"]["properties"]
+
+
+async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(ann, tmp_path):
+    # Half of the requests name things that exist, so that they get past the first check.
+    (tmp_path / "schemathesis.toml").write_text(f"""
+        [dictionaries]
+        matches.values = ["{await ann.endless()}", "{await ann.challenge()}"]
+        players.values = ["{ann.id}", "houseadept"]
+        games.values = ["unsaid"]
+        modes.values = ["daily", "endless"]
+        levels.values = ["easy"]
+        [parameters]
+        "path.match_id" = {{ dictionary = "matches", probability = 0.7 }}
+        "path.player_id" = {{ dictionary = "players", probability = 0.7 }}
+        "path.rival_id" = {{ dictionary = "players", probability = 0.7 }}
+        "path.game" = {{ dictionary = "games", probability = 0.9 }}
+        "path.mode" = {{ dictionary = "modes", probability = 0.9 }}
+        "path.level" = {{ dictionary = "levels", probability = 0.9 }}
+    """)
+    run = subprocess.run(
+        [
+            *(sys.executable, "-m", "schemathesis.cli", "run", f"{ann.url}/schema/openapi.json"),
+            *("--checks", CHECKS, "--phases", "fuzzing", "--seed", "1", "--no-color"),
+            *("--max-examples", os.environ.get("WORDRACE_TEST_EXAMPLES", "12")),
+            *("--header", f"Authorization: Bearer {ann.token}"),
+            # It would end the token that the other requests need.
+            *("--exclude-operation-id", "erase"),
+        ],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
