@@ -28,7 +28,7 @@ export function clockText(ms) {
 export function roughly(ms) {
   const minutes = Math.max(1, Math.ceil(ms / 60_000));
   if (minutes < 60) return `${minutes} min`;
-  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 48 * 60) return plural(Math.floor(minutes / 60), "hour");
   return plural(Math.round(minutes / 1440), "day");
 }
 

@@ -29,9 +29,12 @@ export function connect(id, signal, on) {
   let match = null;
   /** @type {Wire.Move[]} */
   let outbox = [];
-  /** Sent on this socket and not answered. An answer to a `stale` one has been overtaken. */
+  // Sent on this socket and not answered. An answer to a `stale` one has been overtaken.
   /** @type {{n: number, stale: boolean}[]} */
   let unanswered = [];
+  // This socket has had its snapshot.
+  let synced = false;
+  // New moves go out at once.
   let flowing = false;
   let heardAtMs = performance.now();
 
@@ -46,9 +49,11 @@ export function connect(id, signal, on) {
   }
 
   function flush() {
-    if (flowing) return;
-    flowing = true;
-    outbox.forEach(transmit);
+    if (flowing || !synced || unanswered.some((sent) => !sent.stale)) return;
+    // The move stored under such an `n` may be another tab's, so the rest wait for the answer.
+    const doubtful = outbox.filter((move) => move.n < movesMade());
+    flowing = !doubtful.length;
+    (flowing ? outbox : doubtful).forEach(transmit);
   }
 
   /** @param {Wire.Ack | Wire.Error} frame */
@@ -60,21 +65,22 @@ export function connect(id, signal, on) {
       outbox = outbox.filter((move) => move.n > frame.n);
       // The move is stored, but the frame that showed it was lost.
       if (frame.n >= movesMade()) socket.reopen();
+      else flush();
       return;
     }
     const passing = TRY_AGAIN.includes(frame.code);
     if (sent) for (const later of unanswered) later.stale = true;
     if (sent && passing) {
       flowing = false;
-      after(RESEND_MS, signal, () => synced && flush());
+      after(RESEND_MS, signal, flush);
     } else if (sent) {
       outbox = [];
+      flush();
       publish();
     }
     if (!passing) on.refusal(frame);
   }
 
-  let synced = false;
   function reset() {
     synced = flowing = false;
     unanswered = [];

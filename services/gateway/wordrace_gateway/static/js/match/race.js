@@ -34,9 +34,9 @@ function standing(match) {
   const behind =
     own && own !== leader ? (own.score ?? 0) : Math.max(...chasers.map((seat) => seat.score ?? 0));
   const gap = points((leader.score ?? 0) - behind);
-  return leader === own
-    ? `You lead by ${gap}`
-    : `\u2068${leader.player.name}\u2069 leads by ${gap}`;
+  const name = `\u2068${leader.player.name}\u2069`;
+  if (!own) return `${name} leads by ${gap}`;
+  return leader === own ? `You lead by ${gap}` : `${gap} behind ${name}`;
 }
 
 /** @param {Wire.Match} before @param {Wire.Match} now */

@@ -26,7 +26,7 @@ const pip = (suit) =>
   svg("svg", { class: "pip", viewBox: "0 0 24 24" }, svg("path", { d: SUITS[suit][1] }));
 
 /** @param {Wire.Card} card */
-export const cardName = ({ card: [rank, suit], letter }) =>
+const cardName = ({ card: [rank, suit], letter }) =>
   `${letter}, ${RANK_NAMES[rank] ?? rank} of ${SUITS[suit][0]}`;
 
 /** @param {Wire.Card} card */

@@ -2,14 +2,14 @@
 
 import { announce, toast } from "../../lib/announce.js";
 import { api } from "../../lib/api.js";
-import { h, redraw, set, shake } from "../../lib/dom.js";
+import { h, redraw, set, shake, unseen } from "../../lib/dom.js";
 import { plural } from "../../lib/format.js";
 import { onKeys } from "../../lib/keys.js";
 import { tagName } from "../../lib/rules.js";
 import { sound } from "../../lib/sound.js";
 import { button, confirm } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { cardBack, cardFace, cardName } from "./cards.js";
+import { cardBack, cardFace } from "./cards.js";
 import { outcome, playList } from "./plays.js";
 import { createReader, scriptedReader } from "./readout.js";
 import { playSum, tables } from "./tables.js";
@@ -180,8 +180,7 @@ export function playerView(send, signal, script) {
               {
                 type: "button",
                 "--index": index,
-                "data-key": index + 1,
-                "aria-label": cardName(card),
+
                 onclick: () => toggle(index),
               },
               cardFace(card),
@@ -197,7 +196,8 @@ export function playerView(send, signal, script) {
         if (!card) return h("span", "space");
         return h(
           "button",
-          { type: "button", "data-card": rail[place], "aria-label": `Take back ${cardName(card)}` },
+          { type: "button", "data-card": rail[place] },
+          unseen("Take back "),
           cardFace(card),
         );
       }),
