@@ -1,0 +1,109 @@
+"""The log: one subject for each key, spread over several streams by a hash of the key."""
+
+import contextlib
+import zlib
+from collections.abc import AsyncGenerator
+
+from . import streams, subjects
+from .bus import Bus, NoReply
+from .events import Entry, encode_entry
+from .follower import Follower
+from .settings import SettingsError
+from .streams import Stored
+
+# Older clusters let two writers pass one guard.
+OLDEST_CLUSTER_VERSION = (2, 10, 27)
+OLDEST_VERSION = (2, 10, 0)
+# Beyond this many entries, a consumer is quicker than a round trip for each.
+MAX_SINGLE_READS = 8
+READ_PATIENCE_S = 5.0
+
+
+def key_of(stored: Stored) -> str:
+    """The id of the match, or of whatever else the entry belongs to."""
+    return stored.subject.rpartition(".")[2]
+
+
+class EventLog:
+    def __init__(self, bus: Bus, partitions: int) -> None:
+        self.bus = bus
+        self.partitions = partitions
+
+    def partition_of(self, key: str) -> int:
+        return zlib.crc32(key.encode()) % self.partitions
+
+    def _place(self, key: str) -> tuple[str, str]:
+        partition = self.partition_of(key)
+        return subjects.log_stream(partition), subjects.log(partition, key)
+
+    async def append(self, key: str, entry: Entry, after: int) -> int:
+        """Store the entry if the key's last one has the sequence `after`, or raise `Conflict`."""
+        subject = subjects.log(self.partition_of(key), key)
+        return await streams.append(self.bus, subject, encode_entry(entry), after)
+
+    async def last(self, key: str) -> Stored | None:
+        return await streams.last(self.bus, *self._place(key))
+
+    async def read(
+        self, key: str, after: int, until: int, expected: int
+    ) -> AsyncGenerator[list[Stored], None]:
+        """The key's entries above `after`, at least up to `until`. There are about `expected`."""
+        stream, subject = self._place(key)
+        if expected <= MAX_SINGLE_READS:
+            while after < until:
+                stored = await streams.next_after(self.bus, stream, subject, after)
+                if stored is None:
+                    raise NoReply(subject)
+                yield [stored]
+                after = stored.sequence
+            return
+        async with Follower(self.bus, stream, after, subject) as follower:
+            while after < until:
+                batch = await follower.take(READ_PATIENCE_S)
+                if not batch:
+                    raise NoReply(subject)
+                yield batch
+                after = batch[-1].sequence
+
+    def follow(self, partition: int, after: int) -> Follower:
+        return Follower(self.bus, subjects.log_stream(partition), after)
+
+    async def info(self, partition: int) -> streams.StreamInfo:
+        found = await streams.info(self.bus, subjects.log_stream(partition))
+        if found is None:
+            raise NoReply(subjects.log_stream(partition))
+        return found
+
+
+async def open_log(bus: Bus) -> EventLog:
+    """Raises `NoReply` until the game service has made the log."""
+    first = await streams.info(bus, subjects.log_stream(0))
+    if first is None:
+        raise NoReply("The log has not been made yet.")
+    log = EventLog(bus, int(first.config["metadata"]["partitions"]))
+    await log.info(log.partitions - 1)
+    return log
+
+
+async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0) -> EventLog:
+    """Make whichever streams are missing. The first one fixes the number of partitions for good."""
+    oldest = OLDEST_CLUSTER_VERSION if replicas > 1 else OLDEST_VERSION
+    if bus.server_version < oldest:
+        raise SettingsError(f"This needs nats-server {'.'.join(map(str, oldest))} or later.")
+    with contextlib.suppress(NoReply):
+        return await open_log(bus)
+    await streams.create(bus, subjects.STATE_STREAM, subjects.ALL_STATE, replicas)
+    await streams.create(bus, subjects.DUE_STREAM, subjects.ALL_DUE, replicas)
+    partition = 0
+    while partition < partitions:
+        made = await streams.create(
+            bus,
+            subjects.log_stream(partition),
+            subjects.log_partition(partition),
+            replicas,
+            max_bytes // partitions,
+            {"partitions": str(partitions)},
+        )
+        partitions = int(made.config["metadata"]["partitions"])
+        partition += 1
+    return EventLog(bus, partitions)
