@@ -100,10 +100,10 @@ def _port(text: str) -> int:
 def _serve(args: argparse.Namespace) -> None:
     from wordrace.serve import serve
     from wordrace.target import data_folder
-    from wordrace_shared.logs import configure_logs
+    from wordrace_shared.logs import set_up_logs
 
     settings = load_settings()
-    configure_logs("serve", settings.log_level)
+    set_up_logs("serve", settings.log_level)
     port = settings.port if args.port is None else args.port
     serve(data_folder(args.data), args.host or settings.host, port, demo=args.demo)
 

@@ -7,19 +7,20 @@ from typing import Any, TypeVar
 
 import asyncpg
 import msgspec
-import nats
 
 from wordrace.errors import LaunchError
 from wordrace.local.data import find_running
 from wordrace.local.folders import default_data
+from wordrace_shared.bus import NoReply
 from wordrace_shared.database import DATABASE_DOWN
+from wordrace_shared.logs import set_up_logs
 from wordrace_shared.settings import Settings, load_settings, required
 
 T = TypeVar("T")
 SERVER_FAILURES: tuple[type[Exception], ...] = (
     *DATABASE_DOWN,
     asyncpg.PostgresError,
-    nats.errors.Error,
+    NoReply,
 )
 
 
@@ -58,6 +59,7 @@ def running_target(chosen: Path | None) -> Settings:
 
 def run_against(settings: Settings, work: Callable[[Settings], Coroutine[Any, Any, T]]) -> T:
     """Runs `work`, and turns a server's failure into a sentence."""
+    set_up_logs("command", "error")
     try:
         return asyncio.run(work(settings))
     except SERVER_FAILURES as error:
