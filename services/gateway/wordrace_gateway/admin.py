@@ -1,11 +1,13 @@
 """`wordrace admin`: what a host does to players and matches of a running service."""
 
 import argparse
+import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
 import msgspec
 
+from wordrace_shared.bus import Bus
 from wordrace_shared.clock import system_clock
 from wordrace_shared.commands import Void
 from wordrace_shared.database import DATABASE_DOWN
@@ -20,6 +22,8 @@ from .players import accounts, hiding, names, pro
 from .store import Connection, DatabaseAway, Store
 
 Action = Callable[[argparse.Namespace, Store, Backend], Awaitable[str]]
+
+_CONNECT_S = 3.0
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +53,12 @@ async def run(args: argparse.Namespace, settings: Settings) -> str:
     """Returns a line for the host, or raises a `Refusal` that says what is wrong."""
     action: Action = args.admin_action
     async with contextlib.AsyncExitStack() as held:
+        try:
+            async with asyncio.timeout(_CONNECT_S):
+                bus = await held.enter_async_context(Bus(settings.nats_url, "gateway"))
+        except TimeoutError:
+            detail = "NATS can't be reached, so nothing was changed. Check WORDRACE_NATS_URL."
+            raise Refusal(503, "unavailable", detail) from None
         store = await Store.open(required(settings.database_url, "WORDRACE_DATABASE_URL"))
         held.callback(store.close)
         if action is not _void:
@@ -56,9 +66,7 @@ async def run(args: argparse.Namespace, settings: Settings) -> str:
                 await store.prepare()
             except DATABASE_DOWN:
                 raise DatabaseAway from None
-        backend = await Backend.connect(required(settings.nats_url, "WORDRACE_NATS_URL"))
-        held.push_async_callback(backend.close)
-        return await action(args, store, backend)
+        return await action(args, store, Backend(bus))
 
 
 async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:
@@ -89,7 +97,7 @@ async def _rename(args: argparse.Namespace, store: Store, backend: Backend) -> s
     async with store.transaction() as db:
         player_id, who = await _find(db, args.player)
         await accounts.rename(db, player_id, name)
-    backend.post(peers.PLAYERS, msgspec.json.encode(PlayerChanged(player_id, renamed=True)))
+    backend.bus.post(peers.PLAYERS, msgspec.json.encode(PlayerChanged(player_id, renamed=True)))
     return f"{who} is now {name.text}."
 
 
@@ -98,7 +106,7 @@ async def _ban(args: argparse.Namespace, store: Store, backend: Backend) -> str:
         player_id, who = await _find(db, args.player)
         await accounts.set_banned(db, player_id, args.banned)
     change = PlayerChanged(player_id, renamed=True, banned=args.banned)
-    backend.post(peers.PLAYERS, msgspec.json.encode(change))
+    backend.bus.post(peers.PLAYERS, msgspec.json.encode(change))
     said = f"{who} is {'banned' if args.banned else 'not banned'}."
     if await hiding.try_to_log(store, backend.ask, player_id):
         return said

@@ -5,6 +5,7 @@ import contextlib
 
 import msgspec
 
+from wordrace_shared.bus import Message
 from wordrace_shared.clock import Clock
 from wordrace_shared.commands import GetSigningKey
 from wordrace_shared.errors import Refusal
@@ -43,9 +44,11 @@ class Gateway:
         self._id = new_id()
         self._audiences = OtherAudiences()
         self._recheck_due = asyncio.Event()
-        backend.subscribe(peers.PLAYERS, self._hear_player)
-        backend.subscribe(peers.AUDIENCES, self._hear_audiences)
-        backend.on_reconnect(self._nats_returned)
+        backend.bus.on_reconnect(self._nats_returned)
+
+    async def listen_to_peers(self) -> None:
+        await self.backend.bus.subscribe(peers.PLAYERS, self._hear_player)
+        await self.backend.bus.subscribe(peers.AUDIENCES, self._hear_audiences)
 
     async def named(self, reply: bytes) -> Document:
         document: Document = msgspec.json.decode(reply)
@@ -75,11 +78,11 @@ class Gateway:
     def announce(self, change: PlayerChanged) -> None:
         """This gateway acts at once, so that the caller's next request sees the change."""
         change.sender = self._id
-        self.backend.post(peers.PLAYERS, msgspec.json.encode(change))
+        self.backend.bus.post(peers.PLAYERS, msgspec.json.encode(change))
         self._apply(change)
 
-    def _hear_player(self, data: bytes) -> None:
-        change = msgspec.json.decode(data, type=PlayerChanged)
+    def _hear_player(self, message: Message) -> None:
+        change = msgspec.json.decode(message.data, type=PlayerChanged)
         if change.sender != self._id:
             self._apply(change)
 
@@ -93,8 +96,8 @@ class Gateway:
     def spectators(self, match_id: str) -> int:
         return self.rooms.spectators(match_id) + self._audiences.count(match_id)
 
-    def _hear_audiences(self, data: bytes) -> None:
-        audiences = msgspec.json.decode(data, type=Audiences)
+    def _hear_audiences(self, message: Message) -> None:
+        audiences = msgspec.json.decode(message.data, type=Audiences)
         if audiences.sender != self._id:
             self._audiences.hear(audiences)
 
@@ -102,7 +105,7 @@ class Gateway:
         while True:
             await asyncio.sleep(peers.AUDIENCE_PERIOD_S)
             audiences = Audiences(self._id, self.rooms.audiences(peers.MAX_AUDIENCES))
-            self.backend.post(peers.AUDIENCES, msgspec.json.encode(audiences))
+            self.backend.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
 
     def _nats_returned(self) -> None:
         self.rooms.refresh_all()

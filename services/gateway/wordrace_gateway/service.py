@@ -6,6 +6,7 @@ import gc
 
 import structlog
 
+from wordrace_shared.bus import Bus
 from wordrace_shared.clock import Clock
 from wordrace_shared.settings import Settings, required
 
@@ -27,9 +28,10 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         listener = held.enter_context(server.listen(settings))
         store = await Store.open(database_url)
         held.callback(store.close)
-        backend = await Backend.connect(nats_url)
-        held.push_async_callback(backend.close)
+        backend = Backend(await held.enter_async_context(Bus(nats_url, "gateway")))
+        await backend.game.start()
         gateway = Gateway(settings, clock, backend, store)
+        await gateway.listen_to_peers()
         metrics.SOCKETS.set_function(lambda: gateway.census.total)
         metrics.ROOMS.set_function(lambda: len(gateway.rooms))
         metrics.DATABASE_UP.set_function(lambda: store.reachable)

@@ -32,7 +32,7 @@ async def try_to_log(store: Store, ask: Ask, player_id: str) -> bool:
             if hidden is not None:
                 await asyncio.wait_for(ask(HidePlayer(player_id, hidden)), _ASK_TIMEOUT_S)
                 await db.execute("UPDATE players SET log_behind = false WHERE id = $1", player_id)
-    except Refusal:
+    except (Refusal, TimeoutError):
         return False
     return True
 

@@ -32,7 +32,7 @@ async def readyz(request: Call) -> Response[Readiness]:
     gateway = gateway_of(request)
     game, store = await gateway.game_answers(), gateway.store
     ready = game and (store.reachable or store.away)
-    readiness = Readiness(ready, gateway.backend.connected, game, store.reachable)
+    readiness = Readiness(ready, gateway.backend.bus.connected, game, store.reachable)
     return Response(readiness, status_code=200 if ready else 503)
 
 

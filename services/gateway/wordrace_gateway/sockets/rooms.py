@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 
 import msgspec
+from msgspec import Raw
 
 from wordrace_shared import subjects
 from wordrace_shared.commands import Change, GetVersion, MakeMove, Presence
@@ -44,7 +45,7 @@ class Rooms:
         self._backend = backend
         self._sources = sources
         self._watches: dict[str, _Watch] = {}
-        self._in_flight: dict[str, tuple[Mover, object]] = {}
+        self._in_flight: dict[str, tuple[Mover, str]] = {}
         self._receipts = map(f"{new_id()[:8]}{{:x}}".format, itertools.count())
 
     def __len__(self) -> int:
@@ -75,10 +76,10 @@ class Rooms:
     def _send(self, mover: Mover) -> None:
         receipt = next(self._receipts)
         command = MakeMove(mover.room.match_id, mover.player_id, mover.moves[0], receipt)
-        ticket = self._backend.send(command, functools.partial(self._replied, receipt))
-        self._in_flight[receipt] = (mover, ticket)
+        token = self._backend.game.send(command, functools.partial(self._replied, receipt))
+        self._in_flight[receipt] = (mover, token)
 
-    def _replied(self, receipt: str, reply: bytes | Refusal) -> None:
+    def _replied(self, receipt: str, reply: Raw | Refusal) -> None:
         mover, _ = self._in_flight.pop(receipt)
         if isinstance(reply, Refusal):
             mover.refused(reply)
@@ -90,8 +91,8 @@ class Rooms:
         if (flight := self._in_flight.pop(change.receipt, None)) is None:
             room.publish(change, None, b"")
             return
-        mover, ticket = flight
-        self._backend.settle(ticket)
+        mover, token = flight
+        self._backend.bus.forget(token)
         room.publish(change, mover.viewer, mover.stored())
         mover.send_next()
 
@@ -141,11 +142,11 @@ class Rooms:
             for watch in heapq.nsmallest(_MAX_CHECKS_A_TICK, overdue, lambda w: w.quiet_since_s):
                 watch.quiet_since_s = now_s
                 checked = functools.partial(_checked, watch.room)
-                self._backend.send(GetVersion(watch.room.match_id), checked)
+                self._backend.game.send(GetVersion(watch.room.match_id), checked)
 
 
-def _checked(room: Room, reply: bytes | Refusal) -> None:
+def _checked(room: Room, reply: Raw | Refusal) -> None:
     if not isinstance(reply, Refusal):
-        room.reached(int(reply))
+        room.reached(int(bytes(reply)))
     elif reply.code != "unavailable":
         room.refresh()  # Its snapshot is refused too, and that tells the viewers why.
