@@ -15,6 +15,8 @@ TIMEOUT_S = 3.0
 MIGRATION_TIMEOUT_S = 3600
 VERSION_TABLE = "alembic_version"
 EXIT_DATABASE_DOWN = 75
+# Takes a schema's name, and keeps its migrations out until the transaction ends.
+LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('migrate ' || $1))"
 
 # A write that ends in one of these may or may not have been committed.
 DATABASE_DOWN: tuple[type[Exception], ...] = (
@@ -93,7 +95,7 @@ async def migrate(url: str, migrations_dir: Path, schema: str) -> None:
 
     Raises one of `DATABASE_DOWN` if it is worth trying again, and otherwise `SettingsError`.
     """
-    if await _is_current(url, migrations_dir, schema):
+    if await is_current(url, migrations_dir, schema):
         return
     # Alembic and SQLAlchemy would stay in this process's memory for good.
     child = await asyncio.create_subprocess_exec(
@@ -111,12 +113,13 @@ async def migrate(url: str, migrations_dir: Path, schema: str) -> None:
             await child.wait()
     if child.returncode == EXIT_DATABASE_DOWN or (child.returncode or 0) < 0:
         raise ConnectionError("the migration was interrupted")
-    if not await _is_current(url, migrations_dir, schema):
+    if not await is_current(url, migrations_dir, schema):
         reason = complaint.decode(errors="replace").strip()
         raise SettingsError(f"The tables in `{schema}` could not be upgraded: {reason}")
 
 
-async def _is_current(url: str, migrations_dir: Path, schema: str) -> bool:
+async def is_current(url: str, migrations_dir: Path, schema: str) -> bool:
+    """Raises `SettingsError` if the tables are from a later release."""
     known = list(revisions(migrations_dir))
     version = await _stored_version(url, schema)
     if version is not None and version not in known:

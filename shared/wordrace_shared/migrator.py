@@ -13,7 +13,14 @@ from sqlalchemy import Connection, NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 from sqlalchemy.util import await_only
 
-from .database import DATABASE_DOWN, EXIT_DATABASE_DOWN, TIMEOUT_S, VERSION_TABLE, revisions
+from .database import (
+    DATABASE_DOWN,
+    EXIT_DATABASE_DOWN,
+    LOCK_SCHEMA,
+    TIMEOUT_S,
+    VERSION_TABLE,
+    revisions,
+)
 
 IDLE_TIMEOUT = "20s"
 
@@ -37,7 +44,7 @@ def _upgrade(connection: Connection, raw: asyncpg.Connection, folder: Path, sche
         await_only(raw.execute(files[revision].read_text(encoding="utf-8")))
 
     # Whoever waits here finds the work done.
-    connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext($1))", (f"migrate {schema}",))
+    connection.exec_driver_sql(LOCK_SCHEMA, (schema,))
     connection.exec_driver_sql(f'CREATE SCHEMA IF NOT EXISTS "{schema}"')
     with tempfile.TemporaryDirectory() as scripts:
         Path(scripts, "env.py").write_text(ENV)

@@ -8,7 +8,7 @@ from wordrace.local.blocking import blocking
 from wordrace_leaderboard import cursors, tables
 from wordrace_leaderboard.answers import answer
 from wordrace_leaderboard.cursors import Cursor, Span
-from wordrace_leaderboard.projection import Item, sift
+from wordrace_leaderboard.projection import Item, decode, matters
 from wordrace_shared.queries import GetLeaderboard
 
 
@@ -20,7 +20,7 @@ class Projected:
 
     async def clear(self):
         names = await self.writer.fetch(
-            "SELECT tablename FROM pg_tables WHERE schemaname = $1 AND tablename NOT LIKE 'alembic%'",
+            "SELECT tablename FROM pg_tables WHERE schemaname = $1 AND tablename !~ 'alembic'",
             tables.SCHEMA,
         )
         await self.writer.execute(";".join(f"DELETE FROM {name}" for (name,) in names))
@@ -29,8 +29,8 @@ class Projected:
 
     def span(self, entries):
         after, self.sequence = self.sequence, self.sequence + len(entries)
-        items = [Item(n, key, sift(data)) for n, (key, data) in enumerate(entries, after + 1)]
-        return Span(after, [item for item in items if item.entry], Cursor(self.sequence))
+        items = [Item(n, key, decode(data)) for n, (key, data) in enumerate(entries, after + 1)]
+        return Span(after, [item for item in items if matters(item.entry)], Cursor(self.sequence))
 
     async def feed(self, *histories):
         """Projects the entries that are new since the last call, in one batch."""

@@ -78,3 +78,18 @@ def hiding(who, *states):
     for hidden in states or (True,):
         history.then(events.PlayerHidden(who, hidden))
     return history
+
+
+def busy_histories(rng):
+    histories = [hiding(player(0)), hiding(player(1), True, False)]
+    for number in range(30):
+        seated = [player(n) for n in rng.sample(range(6), rng.randint(2, 4))]
+        history = race(
+            {who: rng.randrange(4) for who in seated},
+            changes={who: rng.randint(-2, 2) for who in seated},
+            at_ms=NOON_MS - rng.randrange(3) * 2 * DAY_MS,
+            tags=("echo",) * rng.randrange(3),
+        )
+        histories.append(history.then(events.Cancelled("voided")) if number % 5 == 0 else history)
+        histories.append(deal(seated[0], TODAY - dt.timedelta(days=number), rng.randrange(4)))
+    return histories

@@ -4,6 +4,10 @@ import bisect
 
 import asyncpg
 
+from wordrace_leaderboard.feed import log_ends
+from wordrace_shared.bus import Bus
+from wordrace_shared.eventlog import open_log
+
 # Where the chunks are cut depends on the order of events. They are checked instead.
 UNCOMPARED = {"alembic_version", "chunks"}
 
@@ -32,3 +36,15 @@ def _check_chunks(chunks, keys):
     assert edges[0] == 0, "some places are in no chunk"
     for chunk, first, end in zip(chunks, edges, edges[1:], strict=False):
         assert [board for board, _ in keys[first:end]] == [chunk[0]] * chunk[2], f"wrong: {chunk}"
+
+
+async def caught_up(settings):
+    """Whether every entry that the log now holds has been projected."""
+    async with Bus(settings.nats_url, "tests") as bus:
+        ends = await log_ends(await open_log(bus))
+    db = await asyncpg.connect(settings.database_url)
+    try:
+        done = dict(await db.fetch("SELECT partition, sequence FROM leaderboard.cursors"))
+    finally:
+        await db.close()
+    return all(done.get(partition, -1) >= end for partition, end in ends.items())

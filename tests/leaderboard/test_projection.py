@@ -1,16 +1,13 @@
-import datetime as dt
 import random
 
 import pytest
 from structlog.testing import capture_logs
 
 from tests.leaderboard.histories import (
-    DAY_MS,
     NOON_MS,
     TODAY,
     History,
-    deal,
-    hiding,
+    busy_histories,
     player,
     race,
     running,
@@ -20,21 +17,6 @@ from wordrace_shared import events
 from wordrace_shared.queries import CountOpenMatches, GetLiveMatches
 
 ANN, BOB, CAT = map(player, range(3))
-
-
-def busy_histories(rng):
-    histories = [hiding(player(0)), hiding(player(1), True, False)]
-    for number in range(30):
-        seated = [player(n) for n in rng.sample(range(6), rng.randint(2, 4))]
-        history = race(
-            {who: rng.randrange(4) for who in seated},
-            changes={who: rng.randint(-2, 2) for who in seated},
-            at_ms=NOON_MS - rng.randrange(3) * 2 * DAY_MS,
-            tags=("echo",) * rng.randrange(3),
-        )
-        histories.append(history.then(events.Cancelled("voided")) if number % 5 == 0 else history)
-        histories.append(deal(seated[0], TODAY - dt.timedelta(days=number), rng.randrange(4)))
-    return histories
 
 
 async def test_the_rows_depend_on_no_order_between_subjects_and_on_no_redelivery(projected):

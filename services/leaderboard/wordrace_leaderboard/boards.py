@@ -2,8 +2,10 @@
 
 import datetime as dt
 import struct
+from collections.abc import Iterable
 
 from wordrace_shared import subjects
+from wordrace_shared.bus import Bus
 from wordrace_shared.games import GAMES
 from wordrace_shared.wire.standings import Window
 
@@ -35,17 +37,15 @@ def rating_board(game: str, level: str) -> str:
 RATING_BOARDS = frozenset(rating_board(g, level) for g in GAMES for level in GAMES[g].levels)
 
 
-def subject(of_board: str) -> str:
-    return subjects.board(*of_board.partition(":")[0].split("."))
+def announce(bus: Bus, changed: Iterable[str]) -> None:
+    for name in {each.partition(":")[0] for each in changed}:
+        bus.post(subjects.board(*name.split(".")), b"")
 
 
-def every_subject() -> list[str]:
-    return [
-        subjects.board(game, mode, level)
-        for game, info in GAMES.items()
-        for mode in (*info.modes, RATING)
-        for level in info.levels
-    ]
+def announce_all(bus: Bus) -> None:
+    for game, info in GAMES.items():
+        for mode in (*info.modes, RATING):
+            announce(bus, [series(game, mode, level) for level in info.levels])
 
 
 def key(score: int, reached_ms: int, player_id: str) -> bytes:

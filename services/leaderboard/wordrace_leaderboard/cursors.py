@@ -7,6 +7,8 @@ from typing import NamedTuple
 import asyncpg
 import structlog
 
+from wordrace_shared.streams import Stored
+
 from . import tables
 from .projection import Item, Outcome, project
 
@@ -32,8 +34,9 @@ class CursorsMovedBack(Exception):
     """A rebuild or PostgreSQL's recovery left the tables short of where a span begins."""
 
 
-def fingerprint(key: str, data: bytes) -> bytes:
-    return hashlib.blake2b(key.encode() + b" " + data, digest_size=16).digest()
+def cursor_at(stored: Stored) -> Cursor:
+    content = f"{stored.subject} ".encode() + stored.data
+    return Cursor(stored.sequence, hashlib.blake2b(content, digest_size=16).digest())
 
 
 async def load(pool: asyncpg.Pool, partitions: int) -> dict[int, Cursor]:
@@ -69,9 +72,7 @@ async def commit(pool: asyncpg.Pool, spans: Mapping[int, Span]) -> Outcome:
         if moves:
             await _compare_and_set(db, moves)
     for key, sequence, reason in outcome.damage:
-        log.error(
-            "stopped projecting a damaged match", match_id=key, sequence=sequence, reason=reason
-        )
+        log.error("match_damaged", match_id=key, sequence=sequence, reason=reason)
     return outcome
 
 

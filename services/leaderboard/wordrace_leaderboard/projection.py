@@ -67,16 +67,18 @@ _DAILIES = _Table(
 _SCORES = _Table("scores", rows.ScoreRow._fields[:4], ("text", "text", "bytea", "text", "int8"))
 
 
-def sift(data: bytes) -> Entry | DamagedEntry | None:
-    """None for an entry that changes no table, as nearly all do: a move and nothing more."""
+def decode(data: bytes) -> Entry | DamagedEntry:
     try:
-        entry = events.decode_entry(data)
+        return events.decode_entry(data)
     except DamagedEntry as error:
         return DamagedEntry(str(error))
-    for event in entry.events:
-        if type(event) in _PROJECTED_EVENTS:
-            return entry
-    return None
+
+
+def matters(entry: Entry | DamagedEntry) -> bool:
+    """Nearly all entries hold a move and nothing more, and change no table."""
+    return isinstance(entry, DamagedEntry) or not _PROJECTED_EVENTS.isdisjoint(
+        map(type, entry.events)
+    )
 
 
 async def project(db: Connection, items: Sequence[Item]) -> Outcome:
@@ -102,7 +104,8 @@ async def project(db: Connection, items: Sequence[Item]) -> Outcome:
 def _fold(
     items: Sequence[Item], before: dict[str, Match], stopped: set[str]
 ) -> tuple[dict[str, Match], dict[str, bool], list[Damage]]:
-    matches, hidden, damage = dict(before), {}, []
+    matches, damage = dict(before), []
+    hidden: dict[str, bool] = {}
     for sequence, key, entry in items:
         try:
             if isinstance(entry, DamagedEntry):

@@ -4,7 +4,7 @@ A board's keys are cut into chunks, and each chunk's row holds its size. These a
 
 - A place belongs to the last chunk that starts at or before its key. If there is none, one is made
   that starts at the empty key.
-- No chunk is empty or above `MAX_CHUNK`, and only the one at the empty key is below an eighth of it.
+- No chunk is empty or above `MAX_CHUNK`, and only one at the empty key is below an eighth of it.
 
 So a rank is the sizes of the chunks before, plus a count within one chunk.
 """
@@ -91,7 +91,8 @@ async def _merge_small(db: Connection, sizes: dict[tuple[str, bytes], int]) -> N
     if not small:
         return
     await db.execute(
-        "DELETE FROM chunks WHERE (board, start) IN (SELECT * FROM unnest($1::text[], $2::bytea[]))",
+        """DELETE FROM chunks
+           WHERE (board, start) IN (SELECT * FROM unnest($1::text[], $2::bytea[]))""",
         *columns(small)[:2],
     )
     for board, start, _ in small:

@@ -23,7 +23,12 @@ STALL_LIMIT = "1500ms"
 Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
 
 # The tables are missing until the first migration has run.
-UNAVAILABLE = (*database.DATABASE_DOWN, asyncpg.UndefinedTableError, asyncpg.LockNotAvailableError)
+UNAVAILABLE: tuple[type[Exception], ...] = (
+    *database.DATABASE_DOWN,
+    asyncpg.UndefinedTableError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.DeadlockDetectedError,
+)
 
 # Every statement here is an index probe. Left to statistics, which trail far behind a rebuild,
 # the planner would scan tables that were empty when it last looked.
@@ -81,11 +86,11 @@ async def evict_stalled(pool: asyncpg.Pool) -> None:
             WHERE datname = current_database() AND usename = current_user
               AND application_name = $1 AND wait_event_type = 'Client'
               AND state_change < now() - interval '{STALL_LIMIT}'
-              AND pid IN (SELECT pid FROM pg_locks WHERE relation = 'cursors'::regclass)""",
+              AND pid IN (SELECT pid FROM pg_locks WHERE relation = to_regclass('cursors'))""",
         APPLICATION,
     )
     if evicted:
-        log.warning("ended the transaction of a stalled leaderboard process")
+        log.warning("stalled_projector_evicted")
 
 
 def columns(rows: Collection[Sequence[Any]]) -> list[tuple[Any, ...]]:

@@ -21,7 +21,7 @@ async def add(db: Connection, changes: Counter[tuple[str, str, str]]) -> None:
     )
     if emptied:
         await db.executemany(
-            "DELETE FROM tallies WHERE (player_id, topic, name) = ($1, $2, $3)", emptied
+            "DELETE FROM tallies WHERE (player_id, topic, name) = ($1, $2, $3)", map(tuple, emptied)
         )
 
 

@@ -10,7 +10,8 @@ from wordrace_shared.errors import Refusal, unavailable
 from .. import tables
 from . import leaderboards, lists, profiles
 
-TIMEOUT_S = 2
+# Less than the gateway waits, so that it hears why and doesn't ask again.
+TIMEOUT_S = 1.8
 
 
 async def answer(pool: asyncpg.Pool, query: queries.Query, now_ms: int) -> object:

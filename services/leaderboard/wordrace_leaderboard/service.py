@@ -1,0 +1,64 @@
+"""Wires the leaderboard service together and runs it."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import msgspec
+
+from wordrace_shared import rpc, subjects
+from wordrace_shared.bus import Bus
+from wordrace_shared.clock import Clock
+from wordrace_shared.errors import Refusal
+from wordrace_shared.health import health_server
+from wordrace_shared.queries import GetLiveMatches, Query
+from wordrace_shared.settings import Settings, required
+
+from . import tables
+from .answers import answer
+from .projector import Projector
+
+STOP_GRACE_S = 2
+
+_decode_query = msgspec.json.Decoder(Query).decode
+
+
+async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
+    url = required(settings.database_url, "WORDRACE_DATABASE_URL")
+    bus = Bus(settings.nats_url, "leaderboard")
+    readers, writer = await tables.open_readers(url), await tables.open_writer(url)
+    projector = Projector(bus, writer, url)
+
+    async def reply(data: bytes) -> object:
+        try:
+            query = _decode_query(data)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise Refusal(400, "bad_request", f"The query is not valid: {error}.") from None
+        return await answer(readers, query, clock())
+
+    async def ready() -> bool:
+        if projector.trouble or not bus.connected:
+            return False
+        try:
+            await answer(readers, GetLiveMatches(limit=1), clock())
+        except Refusal:
+            return False
+        return True
+
+    async with AsyncExitStack() as held:
+        held.callback(readers.terminate)
+        held.callback(writer.terminate)
+        await held.enter_async_context(health_server(settings, ready))
+        await held.enter_async_context(bus)
+        answering = rpc.Tasks()
+        held.push_async_callback(answering.close, STOP_GRACE_S)
+        subscription = await rpc.serve(bus, subjects.QUERY, reply, answering)
+        held.push_async_callback(subscription.close)
+
+        jobs = (projector.run(), projector.measure_lag(), stop.wait())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            await next(asyncio.as_completed(tasks))
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
