@@ -1,4 +1,3 @@
-import argparse
 import asyncio
 import secrets
 
@@ -6,19 +5,12 @@ import asyncpg
 import pytest
 
 from tests.gateway.clients import Client, drop, until
-from wordrace_gateway import admin
+from tests.gateway.host import run_admin
 from wordrace_shared.errors import Refusal
-from wordrace_shared.settings import load_settings
 
 
 def fresh_name():
     return f"Alice{secrets.randbelow(10**9)}"
-
-
-async def run_admin(stack, *words):
-    parser = argparse.ArgumentParser()
-    admin.add_commands(parser)
-    return await admin.run(parser.parse_args(words), load_settings(stack.env))
 
 
 async def stored_text(stack):

@@ -11,15 +11,15 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
 from wordrace_shared.commands import Look
-from wordrace_shared.errors import Refusal
+from wordrace_shared.errors import Refusal, unavailable
 from wordrace_shared.wire.matches import Match
 
 from .context import Gateway
 from .limits import MAX_BODY_BYTES
 from .openapi import COMPONENTS, complete
-from .problems import problem_response
+from .problems import deny, problem_response
 from .routes import health, identity, matches, me, payments, standings
-from .routes.common import screen
+from .routes.common import screen, screen_page
 from .site import site_routes
 from .sockets.door import admit
 
@@ -42,9 +42,10 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
         guards=[screen],
         response_headers=_API_HEADERS,
     )
-    site = site_routes(describe_match, gateway.settings.public_url or None)
+    pages = site_routes(describe_match, gateway.settings.public_url or None)
+    site = Router("/", route_handlers=pages, guards=[screen_page])
     http = Litestar(
-        [api, *health.HANDLERS, *site],
+        [api, *health.HANDLERS, site],
         state=State({"gateway": gateway}),
         exception_handlers={Exception: problem_response},
         request_max_body_size=MAX_BODY_BYTES,
@@ -62,7 +63,9 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
     complete(http.openapi_schema)
 
     async def app(scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] == "websocket":
+        if not gateway.started and scope["path"] != "/healthz":
+            await deny(scope, send, unavailable("NATS"))
+        elif scope["type"] == "websocket":
             await admit(gateway, scope, send)
         else:
             await http(scope, receive, send)

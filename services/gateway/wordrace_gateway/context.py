@@ -41,14 +41,18 @@ class Gateway:
         self.census = Census(limited=self.limiter.enabled)
         self.rooms = Rooms(backend, Sources(backend.ask, self.directory.fill, clock))
         self.boards = Boards(backend)
+        self.started = False
         self._id = new_id()
         self._audiences = OtherAudiences()
         self._recheck_due = asyncio.Event()
         backend.bus.on_reconnect(self._nats_returned)
 
-    async def listen_to_peers(self) -> None:
+    async def start(self) -> None:
+        """Call it once the bus is connected."""
+        await self.backend.game.start()
         await self.backend.bus.subscribe(peers.PLAYERS, self._hear_player)
         await self.backend.bus.subscribe(peers.AUDIENCES, self._hear_audiences)
+        self.started = True
 
     async def named(self, reply: bytes) -> Document:
         document: Document = msgspec.json.decode(reply)

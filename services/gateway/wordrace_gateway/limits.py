@@ -11,6 +11,7 @@ from wordrace_shared.errors import Refusal
 from .recent import Recent
 
 MAX_BODY_BYTES = 64 * 1024
+MAX_HEAD_WAIT_S = 20
 MAX_BODY_WAIT_S = 20
 MAX_FRAME_BYTES = 4 * 1024
 MAX_NESTING = 16

@@ -1,5 +1,6 @@
 """Every HTTP error, as a problem document (RFC 9457)."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -25,7 +26,7 @@ _BY_STATUS = {
 log = structlog.get_logger()
 
 
-def rendered(refusal: Refusal) -> tuple[bytes, dict[str, str]]:
+def _rendered(refusal: Refusal) -> tuple[bytes, dict[str, str]]:
     """The body and its headers."""
     metrics.REFUSALS.labels(refusal.code).inc()
     headers = {"cache-control": "no-store"}
@@ -40,6 +41,16 @@ def rendered(refusal: Refusal) -> tuple[bytes, dict[str, str]]:
     return msgspec.json.encode(problem), headers
 
 
+async def deny(scope: Any, send: Callable[[Any], Any], refusal: Refusal) -> None:
+    """Answer a request or a handshake without Litestar."""
+    body, headers = _rendered(refusal)
+    headers["content-type"] = MEDIA_TYPE
+    raw = [(name.encode(), value.encode()) for name, value in headers.items()]
+    kind = "websocket.http" if scope["type"] == "websocket" else "http"
+    await send({"type": f"{kind}.response.start", "status": refusal.status, "headers": raw})
+    await send({"type": f"{kind}.response.body", "body": body})
+
+
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     if isinstance(error, Refusal):
         refusal = error
@@ -47,9 +58,10 @@ def problem_response(request: Request[Any, Any, Any], error: Exception) -> Respo
         status = error.status_code
         refusal = Refusal(status, *_BY_STATUS.get(status, ("bad_request", _complaint(error))))
     else:
-        log.error("request_failed", route=request.scope.get("path_template"), exc_info=error)
+        route, match_id = request.scope.get("path_template"), request.path_params.get("match_id")
+        log.error("request_failed", route=route, match_id=match_id, exc_info=error)
         refusal = Refusal(500, "internal_error", "That failed on our side. Tell the site's host.")
-    body, headers = rendered(refusal)
+    body, headers = _rendered(refusal)
     if isinstance(error, HTTPException):
         headers |= {name.lower(): value for name, value in (error.headers or {}).items()}
     return Response(body, status_code=refusal.status, media_type=MEDIA_TYPE, headers=headers)

@@ -13,7 +13,7 @@ import uvicorn
 from wordrace_shared.settings import Settings, SettingsError
 
 from .limits import MAX_FRAME_BYTES, MAX_SOCKETS
-from .sockets.protocol import DirectSocket
+from .sockets.protocol import DirectSocket, TimedHttp
 
 _BACKLOG = 4096
 _PING_PERIOD_S = 20
@@ -68,7 +68,7 @@ async def serve(
         interface="asgi3",
         lifespan="off",
         # Unlike httptools, h11 bounds the size of a request's head.
-        http="h11",
+        http=TimedHttp,
         ws=DirectSocket,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,

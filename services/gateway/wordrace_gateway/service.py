@@ -21,17 +21,14 @@ log = structlog.get_logger()
 
 
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
-    nats_url = required(settings.nats_url, "WORDRACE_NATS_URL")
+    bus = Bus(settings.nats_url, "gateway")
     database_url = required(settings.database_url, "WORDRACE_DATABASE_URL")
     proxies = server.trusted_proxies(settings)
-    async with contextlib.AsyncExitStack() as held:
-        listener = held.enter_context(server.listen(settings))
-        store = await Store.open(database_url)
-        held.callback(store.close)
-        backend = Backend(await held.enter_async_context(Bus(nats_url, "gateway")))
-        await backend.game.start()
-        gateway = Gateway(settings, clock, backend, store)
-        await gateway.listen_to_peers()
+    with (
+        server.listen(settings) as listener,
+        contextlib.closing(await Store.open(database_url)) as store,
+    ):
+        gateway = Gateway(settings, clock, Backend(bus), store)
         metrics.SOCKETS.set_function(lambda: gateway.census.total)
         metrics.ROOMS.set_function(lambda: len(gateway.rooms))
         metrics.DATABASE_UP.set_function(lambda: store.reachable)
@@ -39,24 +36,28 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         gc.freeze()
         log.info("listening", host=settings.host, port=listener.getsockname()[1])
         try:
+            # It serves at once: liveness and stopping wait for neither NATS nor PostgreSQL.
             async with asyncio.TaskGroup() as group:
-                chores = [
-                    group.create_task(chore)
-                    for chore in (
-                        store.keep_probing(gateway.database_returned),
-                        hiding.keep_sweeping(store, backend.ask),
-                        gateway.fetch_key_soon(),
-                        gateway.keep_rechecking(),
-                        gateway.keep_telling_audiences(),
-                        gateway.rooms.keep_checking(),
-                    )
-                ]
+                probing = group.create_task(store.keep_probing(gateway.database_returned))
+                working = group.create_task(_work_on_nats(gateway))
                 serving = group.create_task(server.serve(app, listener, proxies, stop))
                 await stop.wait()
                 gateway.rooms.closing = True
                 await serving
-                for task in chores:
-                    task.cancel()
+                probing.cancel()
+                working.cancel()
         except ExceptionGroup as failures:
             # The host should read a `SettingsError` as it is.
             raise failures.exceptions[0] from None
+
+
+async def _work_on_nats(gateway: Gateway) -> None:
+    async with gateway.backend.bus:
+        await gateway.start()
+        await asyncio.gather(
+            hiding.keep_sweeping(gateway.store, gateway.ask),
+            gateway.fetch_key_soon(),
+            gateway.keep_rechecking(),
+            gateway.keep_telling_audiences(),
+            gateway.rooms.keep_checking(),
+        )

@@ -52,6 +52,12 @@ async def screen(asker: Asker, handler: BaseRouteHandler) -> None:
             decode(_decoder_for(data.annotation), body)
 
 
+async def screen_page(asker: Asker, _: BaseRouteHandler) -> None:
+    """A match's page asks the game service for its link preview. The others cost nothing."""
+    if asker.scope["path"].startswith("/m/"):
+        gateway_of(asker).limiter.spend(limits.REQUESTS, address_of(asker))
+
+
 async def body_of(request: Call) -> bytes:
     try:
         async with asyncio.timeout(limits.MAX_BODY_WAIT_S):

@@ -50,7 +50,7 @@ async def admit(gateway: Gateway, scope: Any, send: Callable[[Any], Any]) -> Non
             caller = None
         gateway.census.check_space(address, caller)
     except Refusal as refusal:
-        await _deny(send, refusal)
+        await problems.deny(scope, send, refusal)
         return
     await socket.accept()
     if match and not is_id(match[1]):
@@ -67,14 +67,6 @@ def _board_subject(path: str) -> str:
         check_game(found[1], "challenge", found[2], status=404)
         return subjects.board(found[1], "rating", found[2])
     raise Refusal(404, "not_found", "There is no socket here. Try /api/v1/matches/ID/ws.")
-
-
-async def _deny(send: Callable[[Any], Any], refusal: Refusal) -> None:
-    body, headers = problems.rendered(refusal)
-    headers["content-type"] = problems.MEDIA_TYPE
-    raw = [(name.encode(), value.encode()) for name, value in headers.items()]
-    await send({"type": "websocket.http.response.start", "status": refusal.status, "headers": raw})
-    await send({"type": "websocket.http.response.body", "body": body})
 
 
 class _Guest:
@@ -129,7 +121,7 @@ class _Guest:
         gateway, socket = self.gateway, self.viewer.socket
         gateway.census.remove(socket, self.address, self.caller)
         if self.mover:
-            self.mover.abandon()
+            gateway.rooms.abandon(self.mover)
         if self.board:
             gateway.boards.leave(self.board, socket)
         else:

@@ -21,7 +21,16 @@ _RESEND_PAUSE_S = 0.05
 class Mover:
     """`send` takes `moves[0]` to the game service. One of the outcomes below then follows."""
 
-    __slots__ = ("_begun_at_s", "_resent", "_send", "moves", "player_id", "room", "viewer")
+    __slots__ = (
+        "_begun_at_s",
+        "_resent",
+        "_send",
+        "moves",
+        "player_id",
+        "receipt",
+        "room",
+        "viewer",
+    )
 
     def __init__(
         self, room: Room, viewer: Viewer, player_id: str, send: Callable[["Mover"], None]
@@ -30,6 +39,7 @@ class Mover:
         self.viewer = viewer
         self.player_id = player_id
         self.moves: list[Move] = []
+        self.receipt = ""
         self._send = send
         self._begun_at_s = 0.0
         self._resent = False
@@ -43,7 +53,7 @@ class Mover:
 
     def abandon(self) -> None:
         """The socket has closed. Its player may come back and choose other moves."""
-        del self.moves[1:]
+        self.moves.clear()
 
     def send_next(self) -> None:
         if self.moves:
@@ -68,8 +78,12 @@ class Mover:
             self.send_next()
         elif time.monotonic() - self._begun_at_s < _PATIENCE_S:
             self._resent = True
-            asyncio.get_running_loop().call_later(_RESEND_PAUSE_S, self._send, self)
+            asyncio.get_running_loop().call_later(_RESEND_PAUSE_S, self._resend)
         else:
             for move in self.moves:
                 self.viewer.reply(error_frame(move.n, refusal))
             self.moves.clear()
+
+    def _resend(self) -> None:
+        if self.moves:
+            self._send(self)

@@ -73,8 +73,14 @@ class Rooms:
     def mover(self, match_id: str, viewer: Viewer, player_id: str) -> Mover:
         return Mover(self._watches[match_id].room, viewer, player_id, self._send)
 
+    def abandon(self, mover: Mover) -> None:
+        """Its receipt may never be heard now, which must not pass for a worker's silence."""
+        mover.abandon()
+        if flight := self._in_flight.pop(mover.receipt, None):
+            self._backend.bus.forget(flight[1])
+
     def _send(self, mover: Mover) -> None:
-        receipt = next(self._receipts)
+        receipt = mover.receipt = next(self._receipts)
         command = MakeMove(mover.room.match_id, mover.player_id, mover.moves[0], receipt)
         token = self._backend.game.send(command, functools.partial(self._replied, receipt))
         self._in_flight[receipt] = (mover, token)
