@@ -1,0 +1,59 @@
+"""Memory for each socket, and over a long spell of races."""
+
+import statistics
+import time
+
+import psutil
+
+from tests.bench import rig
+
+SOCKETS = 10_000
+SOAK_PAIRS = 100
+SOAK_PAUSE_MS = 100
+SOAK_SAMPLES = 60
+MB = 1024 * 1024
+
+
+def sockets():
+    """Every socket is a signed-in player's, two to a race, which costs more than spectators do."""
+    with rig.wordrace() as server:
+        # A gateway of its own, so that the sockets can't reuse what the HTTP requests left free.
+        gateway = server.stack.add("gateway")
+        gateway.wait_ready()
+        before = rig.resident_bytes(gateway.pid)
+        opened = server.order("open_sockets", SOCKETS // 2, server.stack.urls[1])
+        after = rig.resident_bytes(gateway.pid)
+        assert opened == SOCKETS <= psutil.Process(gateway.pid).num_fds()
+    return {
+        "kb_per_socket": round((after - before) / SOCKETS / 1024, 1),
+        "gateway_idle_mb": round(before / MB),
+        "gateway_full_mb": round(after / MB),
+    }
+
+
+def soak(seconds):
+    """Each process's memory, as its median over each tenth of the time."""
+    with rig.wordrace() as server:
+        samples = {part: [] for part in server.pids if part != "postgres"}
+        server.send("keep_racing", SOAK_PAIRS, SOAK_PAUSE_MS, seconds)
+        for _ in range(SOAK_SAMPLES):
+            time.sleep(seconds / SOAK_SAMPLES)
+            for part, taken in samples.items():
+                taken.append(rig.resident_bytes(server.pids[part]) / MB)
+        played = server.answer()
+        stored = (server.stack.folder / "nats").rglob("*")
+        disk_bytes = sum(path.stat().st_size for path in stored if path.is_file())
+    step = SOAK_SAMPLES // 10
+    tenths = {
+        part: [round(statistics.median(mb[at : at + step]), 1) for at in range(0, len(mb), step)]
+        for part, mb in samples.items()
+    }
+    growth = {
+        f"soak_second_half_{part}_mb": round(mb[-1] - mb[4], 1) for part, mb in tenths.items()
+    }
+    return growth | {
+        "soak_races": played["races"],
+        "soak_moves": played["moves"],
+        "nats_disk_kb_per_race": round(disk_bytes / played["races"] / 1024, 1),
+        "soak_mb": tenths,
+    }

@@ -1,0 +1,142 @@
+"""The servers under test, each with its load client, and what their processes use."""
+
+import json
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+from collections import Counter
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from tests.support.stack import Stack, wait_until
+from wordrace.local.fetch import from_conda
+from wordrace.local.ports import LOOPBACK, reserve_port
+
+HERE = Path(__file__).parent
+MIN_NODE = 22  # Colyseus asks for it.
+ORDER_TIMEOUT_S = 300
+
+
+def say(text):
+    print(text, file=sys.stderr, flush=True)
+
+
+def node_version(program):
+    return subprocess.check_output([program, "--print", "process.versions.node"], text=True).strip()
+
+
+@cache
+def node():
+    """A Node that is new enough, with the packages of the lock file installed."""
+    program = shutil.which("node")
+    if not program or int(node_version(program).split(".")[0]) < MIN_NODE:
+        program = str(from_conda(f"nodejs>={MIN_NODE}", f"nodejs-{MIN_NODE}") / "bin" / "node")
+    lock, installed = HERE / "package-lock.json", HERE / "node_modules" / ".installed"
+    if not installed.exists() or installed.read_bytes() != lock.read_bytes():
+        path = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"
+        command = ["npm", "ci", "--no-audit", "--no-fund", "--loglevel=error"]
+        subprocess.run(command, cwd=HERE, env=os.environ | {"PATH": path}, check=True)
+        shutil.copy(lock, installed)
+    return program
+
+
+@contextmanager
+def _running(script, *arguments, **options):
+    command = [node(), str(HERE / script), *map(str, arguments)]
+    env = os.environ | {"NODE_ENV": "production"}
+    with subprocess.Popen(command, env=env, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def _family(pid):
+    parent = psutil.Process(pid)
+    return [parent, *parent.children(recursive=True)]
+
+
+def cpu_s(pid):
+    """User and system time of a process and its descendants, those that have ended too."""
+    total = 0.0
+    for process in _family(pid):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def resident_bytes(pid):
+    return psutil.Process(pid).memory_info().rss
+
+
+@dataclass
+class Server:
+    name: str
+    pids: dict[str, int]
+    client: subprocess.Popen
+    stack: Stack | None = None
+
+    def send(self, *order):
+        print(json.dumps(order), file=self.client.stdin, flush=True)
+
+    def answer(self, timeout_s=ORDER_TIMEOUT_S):
+        ready, _, _ = select.select([self.client.stdout], [], [], timeout_s)
+        line = self.client.stdout.readline() if ready else ""
+        assert line, f"The load client of {self.name} failed or got stuck."
+        return json.loads(line)
+
+    def order(self, *order):
+        self.send(*order)
+        return self.answer()
+
+    def metered(self, *order):
+        """The answer, the CPU seconds that each of the server's parts took, and the client's."""
+        pids = self.pids | {"client": self.client.pid}
+        used_s = Counter({part: -cpu_s(pid) for part, pid in pids.items()})
+        answer = self.order(*order)
+        used_s.update({part: cpu_s(pid) for part, pid in pids.items()})
+        client_s = used_s.pop("client")
+        return answer, used_s, client_s
+
+
+def _client(name, url):
+    return _running("load/main.js", name, url, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+@contextmanager
+def wordrace():
+    """One of each service, as shipped but for the rate limits."""
+    with (
+        Stack(env={"WORDRACE_PARTITIONS": os.environ.get("WORDRACE_PARTITIONS")}) as stack,
+        _client("wordrace", stack.url) as client,
+    ):
+        pids = {
+            "gateway": stack.gateways[0].pid,
+            "game": stack.games[0].pid,
+            "leaderboard": stack.leaderboards[0].pid,
+            "nats": stack.nats.pid,
+            "postgres": stack.postgres.pid,
+        }
+        yield Server("wordrace", pids, client, stack)
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
+
+
+@contextmanager
+def peer(name):
+    with ExitStack() as held:
+        port = reserve_port(held)
+        server = held.enter_context(_running(f"peers/{name}.js", port, stdout=subprocess.DEVNULL))
+        wait_until(lambda: _listens(port))
+        client = held.enter_context(_client(name, f"http://{LOOPBACK}:{port}"))
+        yield Server(name, {"node": server.pid}, client)
