@@ -42,6 +42,8 @@ class Created(_Event, tag="created", frozen=True, kw_only=True):
     seed: str
     setup: dict[str, Any]
     date: dt.date | None = None
+    # When a live challenge expires unless it has been scheduled, or when any other match ends.
+    ends_by_ms: int | None = None
     rated: bool = False
     listed: bool = False
     prize_paid: bool = False

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from .matches import Match, Mode, Pace, SeatChange
+from .matches import CancelReason, Match, Mode, Pace, SeatChange
 from .players import Player
 
 RECORD_FORMAT = 1
@@ -43,6 +43,7 @@ class Record(Struct, kw_only=True):
     setup: dict[str, Any]
     prize_paid: bool
     winners: list[int]
+    cancel_reason: CancelReason | None = None
     seats: list[RecordSeat]
 
 

@@ -1,0 +1,116 @@
+"""The record and the replay of a match whose seed is out."""
+
+import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
+
+from wordrace_shared.errors import Refusal
+from wordrace_shared.wire.moves import Move, Resign
+from wordrace_shared.wire.players import Player
+from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
+
+from ..rules.game import Fields, Work
+from . import views
+from .state import Made, Match, Seat, commitment_to, evolve
+
+# A page must fit in one NATS message.
+MAX_PAGE_BYTES = 600_000
+MOVES_PER_SLICE = 20
+
+
+def record(match: Match) -> Record:
+    _check_seed_out(match)
+    created = match.created
+    return Record(
+        format=RECORD_FORMAT,
+        rules=created.rules,
+        words_hash=created.words_hash,
+        id=match.id,
+        game=created.game,
+        mode=created.mode,
+        level=created.level,
+        pace=created.pace,
+        rated=created.rated,
+        clock_s=created.clock_s,
+        date=created.date,
+        seed=created.seed,
+        commitment=commitment_to(created.seed),
+        setup=created.setup,
+        prize_paid=created.prize_paid,
+        winners=list(match.outcome.winners) if match.outcome else [],
+        cancel_reason=match.cancel_reason,
+        seats=[
+            RecordSeat(
+                number,
+                Player(seat.player_id, "", seat.bot),
+                seat.position.score,
+                [_recorded(seat, made) for made in seat.moves],
+            )
+            for number, seat in enumerate(match.seats)
+        ],
+    )
+
+
+def replay(match: Match, cursor: str | None) -> Work[Fields]:
+    """A page of `wire.records.Replay`. The cursor counts the steps of earlier pages."""
+    _check_seed_out(match)
+    timeline = sorted(
+        ((_elapsed_ms(seat, made), made) for seat in match.seats for made in seat.moves),
+        key=lambda timed: timed[0],
+    )
+    text = cursor or "0"
+    if not (text.isascii() and text.isdecimal() and len(text) < 9 and int(text) <= len(timeline)):
+        raise Refusal(400, "bad_cursor", "Use the `next_cursor` of the page before.")
+    fresh = {"position": match.opening, "moves": (), "finished": False, "resigned": False}
+    seats = tuple(replace(seat, **fresh) for seat in match.seats)
+    state = replace(match, seats=seats, in_step=False)
+    page: Fields = {"start": views.snapshot(state, None), "steps": [], "next_cursor": None}
+    page_bytes = 0
+    for index, (at_ms, made) in enumerate(timeline):
+        if index % MOVES_PER_SLICE == 0:
+            yield
+        if page_bytes > MAX_PAGE_BYTES:
+            page["next_cursor"] = str(index)
+            break
+        before, state = state, evolve(state, made.event, made.at_ms)
+        if index >= int(text):
+            step = msgspec.json.encode((yield from _step(before, state, made, at_ms)))
+            page["steps"].append(Raw(step))
+            page_bytes += len(step)
+    return page
+
+
+def _step(before: Match, after: Match, made: Made, at_ms: int) -> Work[Fields]:
+    number, move = made.event.seat, made.event.move
+    old, new = (views.play_of(state, None, number) for state in (before, after))
+    missed = None
+    if not isinstance(move, Resign):
+        positions = before.seats[number].position, after.seats[number].position
+        missed = yield from after.game.missed(*positions)
+    change = views.difference(number, old, new)
+    return {"at_ms": at_ms, "move": _as_sent(move), "change": change, "missed": missed}
+
+
+def _recorded(seat: Seat, made: Made) -> Fields:
+    fields = {**_as_sent(made.event.move), "at_ms": _elapsed_ms(seat, made), "score": made.score}
+    if made.event.advice is not None:
+        fields["advice"] = made.event.advice
+    if made.event.streak_day:
+        fields["streak_day"] = made.event.streak_day
+    return fields
+
+
+def _as_sent(move: Move) -> Fields:
+    fields: Fields = msgspec.to_builtins(move)
+    del fields["n"]
+    return fields
+
+
+def _elapsed_ms(seat: Seat, made: Made) -> int:
+    return made.at_ms - (seat.starts_at_ms or 0)
+
+
+def _check_seed_out(match: Match) -> None:
+    if not match.seed_out:
+        when = "an hour after its day" if match.created.mode == "daily" else "when it is over"
+        raise Refusal(409, "seed_secret", f"This match's seed is still secret. Ask again {when}.")

@@ -1,0 +1,200 @@
+"""A match is the fold of its events over its seed."""
+
+import hashlib
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from wordrace_shared import events as ev
+from wordrace_shared.errors import Refusal
+from wordrace_shared.games import GAMES, GameInfo
+from wordrace_shared.wire.matches import CancelReason, Status
+from wordrace_shared.wire.moves import Resign
+
+from ..rulebooks import RULEBOOKS
+from ..rules.game import Game, Terms
+
+
+class Made(Struct, frozen=True, gc=False):
+    event: ev.Moved
+    at_ms: int
+    # The seat's score after the move.
+    score: int | None
+
+
+class Seat(Struct, frozen=True):
+    player_id: str
+    bot: bool
+    skill: ev.Skill | None
+    position: Any
+    history: tuple[Any, ...]
+    moves: tuple[Made, ...] = ()
+    starts_at_ms: int | None = None
+    deadline_ms: int | None = None
+    started: bool = False
+    finished: bool = False
+    resigned: bool = False
+
+
+class Match(Struct, frozen=True):
+    """`version` is the number of entries folded. It is a `Table` to its game."""
+
+    id: str
+    created: ev.Created
+    created_at_ms: int
+    game: Game[Any, Any]
+    terms: Terms
+    opening: Any
+    in_step: bool
+    status: Status
+    version: int = 0
+    updated_at_ms: int = 0
+    seats: tuple[Seat, ...] = ()
+    starts_at_ms: int | None = None
+    deadline_ms: int | None = None
+    seats_open: bool = True
+    seed_out: bool = False
+    outcome: ev.Finished | None = None
+    cancel_reason: CancelReason | None = None
+    next_match_id: str | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    @property
+    def info(self) -> GameInfo:
+        return GAMES[self.created.game]
+
+    def seat_of(self, player_id: str | None) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if seat.player_id == player_id:
+                return number
+        return None
+
+
+def commitment_to(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def begin(match_id: str, created: ev.Created, at_ms: int) -> Match:
+    if created.rules not in RULEBOOKS:
+        raise ev.DamagedEntry(f"rules version {created.rules} is unknown to this release")
+    rulebook = RULEBOOKS[created.rules]()
+    if rulebook.words_hash != created.words_hash:
+        raise ev.DamagedEntry(f"the word lists are not those of rules version {created.rules}")
+    game = rulebook.games[created.game]
+    terms = Terms(created.mode, created.level, created.seed, created.setup, created.prize_paid)
+    live = created.pace == "live"
+    return Match(
+        id=match_id,
+        created=created,
+        created_at_ms=at_ms,
+        game=game,
+        terms=terms,
+        opening=game.start(terms),
+        in_step=created.mode == "challenge" and (created.rated or not live),
+        status="waiting" if live else "playing",
+        starts_at_ms=None if live else at_ms,
+        deadline_ms=None if live else created.ends_by_ms,
+    )
+
+
+def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
+    """The next state. A move that the rules don't allow raises `Refusal`."""
+    match event:
+        case ev.Moved():
+            return _with_seat(match, event.seat, _after_move(match, event, at_ms))
+        case ev.Scored() | ev.Ranked():
+            return match
+        case ev.Joined():
+            seats = (*match.seats, _new_seat(match, event, at_ms))
+            return replace(match, seats=seats, seats_open=len(seats) < match.created.capacity)
+        case ev.Scheduled(starts_at_ms=start, deadline_ms=deadline):
+            match = _with_all_seats(match, starts_at_ms=start, deadline_ms=deadline)
+            return replace(
+                match,
+                status="countdown",
+                seats_open=False,
+                starts_at_ms=start,
+                deadline_ms=deadline,
+            )
+        case ev.Started():
+            return replace(_with_all_seats(match, started=True), status="playing")
+        case ev.TimedOut(seat=number):
+            return _with_seat(match, number, replace(match.seats[number], finished=True))
+        case ev.Finished():
+            return replace(_closed(match), status="finished", outcome=event)
+        case ev.Cancelled(reason=reason):
+            return replace(_closed(match), status="cancelled", outcome=None, cancel_reason=reason)
+        case ev.Revealed():
+            return replace(match, seed_out=True)
+        case ev.Continued():
+            return replace(match, next_match_id=event.next_match_id)
+    raise ev.DamagedEntry(f"{type(event).__name__} does not belong here")
+
+
+def fold(match_id: str, match: Match | None, entry: ev.Entry) -> Match:
+    """Take in an entry from the log, or raise `DamagedEntry`."""
+    expected = match.version + 1 if match else 1
+    if entry.number != expected:
+        raise ev.DamagedEntry(f"entry {entry.number} stands where {expected} should")
+    try:
+        for event in entry.events:
+            if match is not None:
+                match = evolve(match, event, entry.at_ms)
+            elif isinstance(event, ev.Created):
+                match = begin(match_id, event, entry.at_ms)
+            else:
+                break
+    except (Refusal, LookupError, TypeError, ValueError) as error:
+        raise ev.DamagedEntry(f"entry {entry.number} does not replay: {error}") from error
+    if match is None:
+        raise ev.DamagedEntry("the match does not begin with its creation")
+    return replace(match, version=entry.number, updated_at_ms=entry.at_ms)
+
+
+def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
+    seat = match.seats[event.seat]
+    if seat.finished:
+        raise Refusal(409, "seat_finished", "Your game is over, so no more moves count.")
+    if event.move.n != len(seat.moves):
+        detail = f"Your next move is number {len(seat.moves)}. Look at the board, and move again."
+        raise Refusal(409, "wrong_move_number", detail)
+    resigned = isinstance(event.move, Resign)
+    position = seat.position
+    if not resigned:
+        position = match.game.apply(position, event.move, event.advice, event.streak_day)
+    return replace(
+        seat,
+        position=position,
+        history=(*seat.history, position) if match.in_step else (),
+        moves=(*seat.moves, Made(event, at_ms, position.score)),
+        finished=resigned or position.finished,
+        resigned=resigned,
+    )
+
+
+def _new_seat(match: Match, event: ev.Joined, at_ms: int) -> Seat:
+    history = (match.opening,) if match.in_step else ()
+    seat = Seat(event.player_id, event.bot, event.skill, match.opening, history)
+    if match.created.pace == "live":
+        return seat
+    deadline_ms = match.deadline_ms
+    if match.created.clock_s is not None and deadline_ms is not None:
+        deadline_ms = min(deadline_ms, at_ms + match.created.clock_s * 1000)
+    return replace(seat, started=True, starts_at_ms=at_ms, deadline_ms=deadline_ms)
+
+
+def _closed(match: Match) -> Match:
+    seed_out = match.seed_out or match.created.mode != "daily"
+    return replace(_with_all_seats(match, finished=True), seats_open=False, seed_out=seed_out)
+
+
+def _with_seat(match: Match, number: int, seat: Seat) -> Match:
+    return replace(match, seats=(*match.seats[:number], seat, *match.seats[number + 1 :]))
+
+
+def _with_all_seats(match: Match, **changes: object) -> Match:
+    return replace(match, seats=tuple(replace(seat, **changes) for seat in match.seats))

@@ -1,0 +1,94 @@
+"""Wires the game service."""
+
+import asyncio
+
+import structlog
+
+from wordrace_shared import streams, subjects, workers
+from wordrace_shared.bus import Bus, NoReply
+from wordrace_shared.clock import Clock
+from wordrace_shared.eventlog import make_log
+from wordrace_shared.health import health_server
+from wordrace_shared.ids import new_id
+from wordrace_shared.process import keep_trying, pause
+from wordrace_shared.rpc import Tasks
+from wordrace_shared.settings import Settings
+
+from . import rulebooks
+from .days import Days, load_secret
+from .house_bots import HouseBots, run_demo
+from .match.state import Match
+from .matches import Matches
+from .reminders import Reminders
+from .timers import Timers
+from .worker import Worker
+
+# After saying that it is leaving, a worker still takes the commands that were on their way.
+HANDOVER_S = 0.2
+DRAIN_S = 5
+
+log = structlog.get_logger()
+
+
+async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
+    bus = Bus(settings.nats_url, "game")
+    serving = asyncio.Event()
+
+    async def ready() -> bool:
+        try:
+            up = serving.is_set() and not stop.is_set()
+            return up and await streams.info(bus, subjects.STATE_STREAM) is not None
+        except NoReply:
+            return False
+
+    rulebooks.RULEBOOKS[rulebooks.CURRENT_RULES]()
+    async with health_server(settings, ready), bus:
+        await _serve(bus, settings, clock, serving, stop)
+
+
+async def _serve(
+    bus: Bus, settings: Settings, clock: Clock, serving: asyncio.Event, stop: asyncio.Event
+) -> None:
+    event_log = await keep_trying(
+        lambda: make_log(bus, settings.partitions, settings.replicas, settings.log_max_bytes), stop
+    )
+    days = Days(event_log, clock, await keep_trying(lambda: load_secret(bus), stop))
+    worker_id, peers, chores = new_id(), workers.Workers(), Tasks()
+
+    def owns(key: str) -> bool:
+        return peers.owner(key) in (worker_id, None)
+
+    reminders = Reminders(bus, clock, chores)
+    matches = Matches(event_log, clock, reminders)
+    worker = Worker(event_log, clock, matches, days)
+    timers = Timers(matches, clock, chores)
+    bots = HouseBots(matches, worker.moves, clock, owns)
+
+    def watch(match: Match) -> None:
+        timers.watch(match)
+        bots.watch(match)
+
+    matches.on_seen = watch
+    await peers.listen(bus)
+    await bus.subscribe(subjects.worker(worker_id), worker.take)
+    shared = await bus.subscribe(subjects.ANY_WORKER, worker.take, queue="workers")
+    loops = [timers.run(), reminders.sweep(matches.find), worker.quick_match.run()]
+    if settings.demo:
+        loops.append(run_demo(worker.lobby, matches, owns))
+
+    # If a loop fails, so does the process: better restarted than running with no deadlines.
+    async with asyncio.TaskGroup() as group:
+        running = [group.create_task(loop) for loop in loops]
+        serving.set()
+        log.info("game_ready", worker=worker_id, partitions=event_log.partitions)
+        workers.announce(bus, worker_id)
+        while await pause(stop, workers.HEARTBEAT_S):
+            workers.announce(bus, worker_id)
+        workers.announce(bus, worker_id, leaving=True)
+        await shared.close()
+        for task in running:
+            task.cancel()
+    await asyncio.sleep(HANDOVER_S)
+    await worker.tasks.close(DRAIN_S)
+    await bots.tasks.close()
+    await chores.close(1)
