@@ -95,7 +95,7 @@ def answer(method, url, **options):
 def api(url, method, path, body=None, player=None):
     headers = {"Authorization": f"Bearer {player['token']}"} if player else {}
     ask = {"json": body, "headers": headers}
-    return wait_until(lambda: answer(method, f"{url}/api/v1{path}", **ask)).json()
+    return wait_until(lambda: answer(method, f"{url}/api/v1{path}", **ask), START_TIMEOUT_S).json()
 
 
 class Race:

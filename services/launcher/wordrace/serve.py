@@ -22,6 +22,7 @@ WATCH_EVERY_S = 0.1
 FIRST_RESTART_DELAY_S = 0.1
 MAX_RESTART_DELAY_S = 10.0
 STEADY_AFTER_S = 30.0
+LEADERBOARD_PATIENCE_S = 20.0
 MAX_LOG_BYTES = 10 * 2**20
 
 log = structlog.get_logger()
@@ -41,8 +42,7 @@ def serve(data: Path, host: str, port: int, *, demo: bool) -> None:
         held.callback(_stop_services, services)
         for child in services:
             child.start()
-        for child in services:
-            child.wait_ready()
+        _wait_for(services)
 
         near = reachable(host)
         url = f"http://[{near}]:{port}" if ":" in near else f"http://{near}:{port}"
@@ -96,6 +96,19 @@ def _services(
             local_service(service, command, env, listen, data / "run" / f"{service}.pid")
         )
     return children
+
+
+def _wait_for(services: list[Child]) -> None:
+    game, leaderboard, gateway = services
+    game.wait_ready()
+    gateway.wait_ready()
+    try:
+        leaderboard.wait_ready(LEADERBOARD_PATIENCE_S)
+    except LaunchError:
+        if not leaderboard.running:
+            raise
+        # Races don't need it, and `wordrace rebuild`, which may be the cure, needs us running.
+        log.warning("leaderboard_not_ready")
 
 
 def _stop_services(services: list[Child]) -> None:
