@@ -1,0 +1,184 @@
+"""Plays races while the faults happen, and then judges what is left."""
+
+import asyncio
+import random
+import shutil
+import time
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+
+from tests.faults import checks, races
+from tests.faults.cluster import running_cluster
+from tests.faults.history import History
+from tests.faults.plan import inflict
+from tests.leaderboard.projections import caught_up, dump
+from wordrace.client import Client, Match, WordraceError
+from wordrace_leaderboard.rebuild import rebuild
+from wordrace_shared.bus import NoReply
+
+# However the faults fall, a healthy service answers within this.
+PATIENCE_S = 120
+# Past every deadline that a match can have.
+LONGEST_MATCH_S = 8 * 24 * 3600
+
+
+@dataclass
+class Report:
+    faults: Counter
+    moves: int
+    matches: int
+    endings: int
+    projected_rows: int
+    longest_wait_s: float
+    violations: list
+
+
+async def _until(condition, timeout_s=PATIENCE_S, every_s=0.25):
+    """Whether the coroutine function gave something true in time."""
+    give_up_at = time.monotonic() + timeout_s
+    while not await condition():
+        if time.monotonic() > give_up_at:
+            return False
+        await asyncio.sleep(every_s)
+    return True
+
+
+async def _race_until(enough, index, clients, history, dice):
+    while not enough.is_set():
+        if index < len(races.LEVELS):
+            await races.quick_match(*clients, history, dice, races.LEVELS[index])
+        else:
+            await races.challenge(*clients, history, dice)
+
+
+async def _inflict_all(plan, moves, cluster, history, done, say):
+    """Faults are spread evenly over the moves. They overlap, but never on one target."""
+    busy = defaultdict(asyncio.Lock)
+
+    async def progress(count):
+        async with asyncio.timeout(PATIENCE_S):
+            while len(history.acknowledged) < count:
+                await asyncio.sleep(0.02)
+
+    async def one(fault):
+        async with asyncio.timeout(PATIENCE_S):
+            await inflict(fault, cluster)
+        done[fault.target.rstrip("-01"), fault.action] += 1
+        busy[fault.target].release()
+
+    step, reached = max(1, moves // (len(plan) + 1)), 0
+    async with asyncio.TaskGroup() as tasks:
+        for number, fault in enumerate(plan, 1):
+            await progress(reached + step)
+            await busy[fault.target].acquire()
+            reached = len(history.acknowledged)
+            say(f"fault {number}, at move {reached}: {fault}")
+            tasks.create_task(one(fault))
+    await progress(max(moves, len(history.acknowledged) + 1))
+
+
+async def _play(seed, plan, moves, tables, cluster, history, done, say):
+    enough = asyncio.Event()
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            for index, clients in enumerate(tables):
+                dice = random.Random(f"{seed}:{index}")
+                tasks.create_task(_race_until(enough, index, clients, history, dice))
+            await _inflict_all(plan, moves, cluster, history, done, say)
+            enough.set()
+    except ExceptionGroup as failures:
+        history.violations += [f"the races stopped: {error!r}" for error in _leaves(failures)]
+
+
+def _leaves(error):
+    if isinstance(error, ExceptionGroup):
+        return [leaf for inner in error.exceptions for leaf in _leaves(inner)]
+    return [error]
+
+
+async def _read_matches(cluster):
+    async with asyncio.timeout(PATIENCE_S):
+        while True:
+            try:
+                return await checks.read_matches(cluster.stack.nats_url)
+            except NoReply:
+                await asyncio.sleep(0.25)
+
+
+async def _check_viewers(cluster, history):
+    for worker in cluster.stack.games:
+        worker.kill()
+        worker.start()
+    await asyncio.to_thread(cluster.stack.wait_ready)
+    few_at_once = asyncio.Semaphore(8)
+
+    async def check(client, seen):
+        async with few_at_once:
+            try:
+                truth = await client.get(f"/matches/{seen.id}", Match)
+            except WordraceError as error:
+                history.violations.append(f"{seen.id} can't be read: {error}")
+            else:
+                history.violations += checks.viewer_ended_right(seen, truth)
+
+    await asyncio.gather(*(check(*ending) for each in history.endings.values() for ending in each))
+
+
+async def _end_abandoned_matches(cluster):
+    """Those whose creators never heard of them. Returns the log's matches."""
+    matches = {}
+
+    async def all_over():
+        matches.update(await _read_matches(cluster))
+        return all(map(checks.results_of, matches.values()))
+
+    cluster.stack.advance(LONGEST_MATCH_S)
+    await _until(all_over, every_s=1)
+    return matches
+
+
+async def _check_projections(cluster, history):
+    settings = cluster.settings
+    if not await _until(lambda: caught_up(settings)):
+        history.violations.append("the projections never caught up with the log")
+    live = await dump(settings.database_url)
+    history.violations += [f"the projector found damage: {row}" for row in live["damaged"]]
+    await rebuild(settings)
+    history.violations += checks.projections_equal(live, await dump(settings.database_url))
+    return sum(map(len, live.values()))
+
+
+async def _seat_tables(cluster, count, held):
+    def new_client():
+        return held.enter_async_context(Client(cluster.url, patience_s=PATIENCE_S))
+
+    spectator = await new_client()
+    tables = [(await new_client(), await new_client(), spectator) for _ in range(count)]
+    for host, guest, _ in tables:
+        await asyncio.gather(host.register(), guest.register())
+    return tables
+
+
+async def fault_run(seed, plan, moves, *, races_at_once, guarded=True, say=print, logs=None):
+    """Goes on until it has had every fault and at least `moves` moves, or a client is let down."""
+    history, done, rows = History(), Counter(), 0
+    async with running_cluster(guarded=guarded) as cluster, AsyncExitStack() as held:
+        if logs:
+            held.callback(shutil.copytree, cluster.stack.folder / "logs", logs, dirs_exist_ok=True)
+        tables = await _seat_tables(cluster, races_at_once, held)
+        await _play(seed, plan, moves, tables, cluster, history, done, say)
+        history.violations += checks.nothing_crashed(cluster.stack.children)
+        say("checking")
+        matches = await _read_matches(cluster)
+        history.violations += checks.moves_are_logged_once(history, matches)
+        history.violations += checks.entries_are_in_order(matches)
+        # The rest would only wait in vain on a log that is broken, or on races that were cut short.
+        if not history.violations:
+            await _check_viewers(cluster, history)
+            matches = await _end_abandoned_matches(cluster)
+            history.violations += checks.matches_have_one_result(history, matches)
+            rows = await _check_projections(cluster, history)
+    endings = sum(map(len, history.endings.values()))
+    moved, waited_s = len(history.acknowledged), history.longest_wait_s
+    return Report(done, moved, len(matches), endings, rows, waited_s, history.violations)
