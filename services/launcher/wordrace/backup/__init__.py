@@ -1,0 +1,1 @@
+"""Backups: the streams' messages and the gateway's tables. Projections are made again."""
