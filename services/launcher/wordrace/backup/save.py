@@ -4,6 +4,7 @@ The service goes on while it is read, so the order matters. The log is cut first
 and the players are read later, so that everything which the saved log refers to is saved too.
 """
 
+import os
 from collections import Counter
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -18,8 +19,9 @@ from wordrace_shared.settings import Settings
 
 
 async def save(settings: Settings, path: Path) -> str:
-    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
-        raise LaunchError(f"Can't write {path}: name a file in a folder that exists.")
+    writable = path.parent.is_dir() and os.access(path.parent, os.W_OK)
+    if not writable or (path.exists() and not path.is_file()):
+        raise LaunchError(f"Can't write {path}: name a file in a folder that you may write to.")
     counts: Counter[str] = Counter()
     async with (
         messages.connected(settings.nats_url) as bus,
