@@ -1,6 +1,9 @@
+import itertools
+
 import pytest
 
 from tests.gateway.clients import drop, refusal, until
+from wordrace_game.words import load_word_lists
 
 
 async def test_a_guest_needs_no_body_and_gets_a_cookie_that_scripts_cannot_read(stranger):
@@ -151,3 +154,20 @@ async def test_a_daily_has_a_preview_a_qr_code_and_a_place_in_the_calendar(ann):
         return (await ann.get("me/calendar/suit_spell/standard"))["days"]
 
     assert [day["date"] for day in await until(days)] == [(await ann.get("today"))["date"]]
+
+
+async def test_only_its_player_sees_which_hands_a_daily_made(stranger, ann, bob):
+    match = await ann.post("matches", {"game": "suit_spell", "mode": "daily"})
+    letters, words = [card["letter"] for card in match["deal"]], load_word_lists("v1").valid
+    orders = (order for size in (3, 4, 5) for order in itertools.permutations(range(7), size))
+    cards = next(order for order in orders if "".join(letters[at] for at in order) in words)
+    await ann.post(f"matches/{match['id']}/moves", {"n": 0, "type": "play", "cards": cards})
+    await ann.post(f"matches/{match['id']}/moves", {"n": 1, "type": "done"})
+
+    async def tagged():
+        statistics = (await ann.get(f"players/{ann.id}"))["statistics"]
+        return [each for each in statistics if each["tags"]]
+
+    [own] = await until(tagged)
+    for other in (stranger, bob):
+        assert (await other.get(f"players/{ann.id}"))["statistics"] == [own | {"tags": {}}]

@@ -119,10 +119,16 @@ async def get_live_matches(request: Call, limit: Limit = 50) -> Response[MatchLi
     return as_json(live)
 
 
-@get("/players/{player_id:str}")
+@get("/players/{player_id:str}", security=ANYONE)
 async def get_profile(request: Call, player_id: str) -> Response[Profile]:
-    """Ratings, statistics and streaks."""
-    return as_json(await profile_of(gateway_of(request), checked_player(player_id)))
+    """Ratings, statistics and streaks. Only the player sees the `tags` of their Dailies."""
+    own = await viewer_id(request) == player_id
+    profile = await profile_of(gateway_of(request), checked_player(player_id))
+    for statistics in profile["statistics"]:
+        # Two readings would tell the hand of today's play, and a Daily shows only its score.
+        if statistics["mode"] == "daily" and not own:
+            statistics["tags"] = {}
+    return as_json(profile)
 
 
 @get("/players/{player_id:str}/matches")
