@@ -123,7 +123,8 @@ class Watcher:
             assert self.match is None or frame["match"]["version"] >= self.match["version"]
             self.match = frame["match"]
         elif frame["type"] == "update":
-            assert frame["version"] == self.match["version"] + 1
+            repeats_the_end = "winners" in frame and not frame["seats"]
+            assert frame["version"] == self.match["version"] + (not repeats_the_end)
             self.match |= {key: frame[key] for key in frame.keys() - {"type", "seats"}}
             for change in frame["seats"]:
                 self.match["seats"][change["seat"]] |= change

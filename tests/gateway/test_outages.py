@@ -155,6 +155,22 @@ async def test_an_erasure_that_the_log_missed_is_finished_by_another_gateway(sta
     await database.close()
 
 
+async def test_a_socket_that_closes_takes_its_unanswered_moves_with_it(stack, ann):
+    match_id = await ann.endless()
+    async with await nats.connect(stack.nats_url) as admin, ann.watch(match_id) as watcher:
+        commands = await admin.subscribe("wr.cmd.*")
+        await admin.flush()
+        for worker in stack.games:
+            worker.kill()
+        await watcher.send(drop(0, 3))
+        while b"MakeMove" not in (await commands.next_msg(30)).data:
+            pass
+    stack.games[0].start()
+    await wait_for(ann, "ready", True)
+    async with ann.watch(match_id) as watcher:
+        await watcher.move(drop(0, 5))
+
+
 async def test_a_quick_match_is_kept_by_a_socket_and_let_go_when_it_closes(stack, ann):
     match_id = (await ann.post("quick-match", {"game": "unsaid"}))["id"]
     async with await nats.connect(stack.nats_url) as admin:

@@ -43,6 +43,30 @@ async def test_a_mover_gets_the_update_and_then_the_ack(ann):
         assert [(await watcher.read())["type"] for _ in range(2)] == ["update", "ack"]
 
 
+async def test_the_end_is_a_snapshot_and_then_one_update_with_the_winners(stranger, ann, bob):
+    match_id = await ann.challenge(pace="anytime")
+    await bob.post(f"matches/{match_id}/join")
+    for player, move in ((ann, drop(0)), (bob, drop(0)), (ann, {"n": 1, "type": "resign"})):
+        await player.post(f"matches/{match_id}/moves", move)
+    async with bob.watch(match_id) as mover, stranger.watch(match_id) as spectator:
+        await mover.send({"n": 1, "type": "resign"})
+        for watcher in (mover, spectator):
+            match = (await watcher.read())["match"]
+            assert match["winners"]
+            assert await watcher.read() == {
+                "type": "update",
+                "version": match["version"],
+                "status": "finished",
+                "seats": [],
+                "winners": match["winners"],
+            }
+        assert await mover.read() == {"type": "ack", "n": 1}
+        await ann.post(f"matches/{match_id}/rematch")
+        assert (await spectator.read())["match"]["next_match_id"]
+        await spectator.send({"type": "ping"})
+        assert (await spectator.read())["type"] == "pong"
+
+
 async def test_moves_sent_before_the_first_snapshot_are_taken_in_order(ann):
     async with ann.connect(f"matches/{await ann.endless()}") as socket:
         watcher = Watcher(socket)
@@ -174,7 +198,7 @@ def test_any_bad_frame_gets_one_error_and_changes_nothing(stack):
         def check(frame):
             answer = exchange(frame)
             assert answer["type"] == "error"
-            assert answer["code"] not in ("unavailable", "internal_error")
+            assert answer["code"] not in ("unavailable", "internal_fault")
 
         version = json.loads(socket.recv(WAIT_S))["match"]["version"]
         check()

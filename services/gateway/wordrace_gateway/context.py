@@ -7,7 +7,7 @@ import msgspec
 
 from wordrace_shared.bus import Message
 from wordrace_shared.clock import Clock
-from wordrace_shared.commands import GetSigningKey
+from wordrace_shared.commands import GetSigningKey, GetVersion
 from wordrace_shared.errors import Refusal
 from wordrace_shared.ids import new_id
 from wordrace_shared.settings import Settings
@@ -63,9 +63,15 @@ class Gateway:
         return tokens.new_token(self.credentials.signing_key or await self._fetch_key(), player_id)
 
     async def game_answers(self) -> bool:
+        """A worker can only say that a match is unknown once the log has told it so."""
         try:
-            await asyncio.wait_for(self._fetch_key(), _READY_TIMEOUT_S)
-        except (Refusal, TimeoutError):
+            async with asyncio.timeout(_READY_TIMEOUT_S):
+                if self.credentials.signing_key is None:
+                    await self._fetch_key()
+                await self.ask(GetVersion(new_id()))
+        except Refusal as refusal:
+            return refusal.code == "unknown_match"
+        except TimeoutError:
             return False
         return True
 
@@ -129,3 +135,6 @@ class Gateway:
                 self.rooms.refresh_doubtful_names()
                 with contextlib.suppress(Refusal):
                     await self.census.recheck(self.credentials)
+            # A restore into new servers brings its own key.
+            with contextlib.suppress(Refusal):
+                await self._fetch_key()

@@ -60,7 +60,7 @@ def problem_response(request: Request[Any, Any, Any], error: Exception) -> Respo
     else:
         route, match_id = request.scope.get("path_template"), request.path_params.get("match_id")
         log.error("request_failed", route=route, match_id=match_id, exc_info=error)
-        refusal = Refusal(500, "internal_error", "That failed on our side. Tell the site's host.")
+        refusal = Refusal(500, "internal_fault", "That failed on our side. Tell the site's host.")
     body, headers = _rendered(refusal)
     if isinstance(error, HTTPException):
         headers |= {name.lower(): value for name, value in (error.headers or {}).items()}

@@ -15,6 +15,8 @@ class Snapshot(Struct, tag="snapshot"):
 
 
 class Update(Struct, tag="update"):
+    """One with `winners` may have the version of the snapshot before it."""
+
     version: int
     status: Status
     seats: list[SeatChange]

@@ -17,6 +17,7 @@ import structlog
 from wordrace_shared.clock import Clock, to_datetime
 from wordrace_shared.commands import Change, Command, Look
 from wordrace_shared.errors import Refusal
+from wordrace_shared.wire.frames import Update
 
 from .. import metrics
 from ..players.directory import Document
@@ -33,6 +34,14 @@ log = structlog.get_logger()
 def is_queued(match: Document) -> bool:
     """Is this a quick match that has no rival yet?"""
     return bool(match["rated"]) and match["status"] == "waiting"
+
+
+def _result_frame(match: Document) -> bytes:
+    """The end needs a snapshot, for the seed. Clients are promised an update with `winners` too."""
+    if match["status"] not in ("finished", "cancelled"):
+        return b""
+    update = Update(match["version"], match["status"], [], match["winners"])
+    return framed(msgspec.json.encode(update))
 
 
 @dataclass(frozen=True)
@@ -164,7 +173,7 @@ class Room:
         except Exception:
             log.exception("snapshot_failed", match_id=self.match_id)
             for viewer in view.viewers:
-                viewer.socket.close(1011, "internal_error")
+                viewer.socket.close(1011, "internal_fault")
         finally:
             view.fetching, view.kept = None, {}
 
@@ -203,11 +212,11 @@ class Room:
 
     def _deliver(self, view: _View, match: Document, due: dict[Viewer, int]) -> None:
         now = to_datetime(self._sources.clock())
-        frames = framed(msgspec.json.encode({"type": "snapshot", "match": match, "now": now}))
-        version = match["version"]
+        snapshot = framed(msgspec.json.encode({"type": "snapshot", "match": match, "now": now}))
+        result, version, updates = _result_frame(match), match["version"], b""
         while version + 1 in view.kept:
             version += 1
-            frames += view.kept[version]
+            updates += view.kept[version]
         for viewer, shown_bytes in due.items():
             newly_seated = view.player_id is None and viewer.player_id in self.seats
             if viewer not in view.viewers or newly_seated:
@@ -218,7 +227,9 @@ class Room:
             viewer.version = version
             viewer.live = version >= self.version and viewer not in view.waiting
             cut = len(viewer.held) if viewer.live else shown_bytes
-            viewer.socket.write(frames + viewer.held[:cut])
+            ending = result if viewer.unfinished else b""
+            viewer.unfinished = not result
+            viewer.socket.write(snapshot + ending + updates + viewer.held[:cut])
             viewer.held = viewer.held[cut:]
             if not viewer.live:
                 view.waiting.add(viewer)

@@ -26,7 +26,7 @@ def dismiss(socket: DirectSocket, refusal: Refusal) -> None:
 class Viewer:
     """A viewer is `live` while updates keep it current, and otherwise waits for a snapshot."""
 
-    __slots__ = ("held", "live", "player_id", "socket", "version")
+    __slots__ = ("held", "live", "player_id", "socket", "unfinished", "version")
 
     def __init__(self, socket: DirectSocket, player_id: str | None) -> None:
         self.socket = socket
@@ -34,6 +34,8 @@ class Viewer:
         self.version = -1
         self.live = False
         self.held = b""
+        # Its last snapshot was of a match that had yet to end.
+        self.unfinished = False
 
     def reply(self, frame: bytes) -> None:
         """An ack never overtakes the frame that shows its move, and replies keep their order."""

@@ -1,0 +1,14 @@
+import re
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+# The wire types refuse the first three sooner, and only a record or a log can hold the last.
+NEVER_SENT = {"bad_limit", "unknown_card", "unknown_column", "bad_advice"}
+
+
+def test_the_manual_lists_every_code_that_a_client_can_get():
+    sources = [*CHECKOUT.glob("shared/**/*.py"), *CHECKOUT.glob("services/*/wordrace_*/**/*.py")]
+    refusal = re.compile(r'Refusal\(\s*\w+,\s*"(\w+)"')
+    codes = {code for source in sources for code in refusal.findall(source.read_text("utf-8"))}
+    listed = set(re.findall(r"`(\w+)`", (CHECKOUT / "docs/api.md").read_text("utf-8")))
+    assert codes - listed == NEVER_SENT
