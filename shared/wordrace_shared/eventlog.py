@@ -1,6 +1,7 @@
 """The log: one subject for each key, spread over several streams by a hash of the key."""
 
 import contextlib
+import math
 import zlib
 from collections.abc import AsyncGenerator
 
@@ -101,7 +102,7 @@ async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int 
             subjects.log_stream(partition),
             subjects.log_partition(partition),
             replicas,
-            max_bytes // partitions,
+            math.ceil(max_bytes / partitions),
             {"partitions": str(partitions)},
         )
         partitions = int(made.config["metadata"]["partitions"])

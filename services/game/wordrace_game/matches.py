@@ -32,7 +32,7 @@ from .match.timing import deadline_ms
 from .match.views import Updates
 from .reminders import Reminders
 
-MAX_OPEN_CACHED = 50_000
+MAX_OPEN_CACHED = 20_000
 MAX_OVER_CACHED = 500
 MAX_WAITING_COMMANDS = 256
 MAX_ATTEMPTS = 20

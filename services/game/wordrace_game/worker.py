@@ -24,7 +24,7 @@ from .match.state import Match
 from .matches import OTHER_KEY_PREFIX, Decision, Matches
 from .moves import Moves
 from .quick_match import QuickMatch
-from .rules.game import ARCHIVE_START, Fields
+from .rules.game import ARCHIVE_START, Fields, Work
 from .slices import in_slices
 
 MAX_COMMANDS = 20_000
@@ -62,7 +62,7 @@ class Worker:
         command = None
         try:
             command = _decode(message.data)
-            answer = await self._answer(command)
+            answer = await self.answer(command)
             if answer is _NO_REPLY:
                 return
             data = encode_answer(answer)
@@ -72,7 +72,7 @@ class Worker:
         if message.reply:
             self._bus.post(message.reply, data)
 
-    async def _answer(self, c: cmd.Command) -> object:
+    async def answer(self, c: cmd.Command) -> object:
         matches = self._matches
         match c:
             case cmd.MakeMove():
@@ -102,11 +102,9 @@ class Worker:
                 decide.check_started(match, number)
                 return match.game.preview(match.seats[number].position, c.cards)
             case cmd.GetRecord():
-                return records.record(await matches.get(c.match_id))
+                return await self._refold(records.record(await matches.get(c.match_id)))
             case cmd.GetReplay():
-                match = await matches.get(c.match_id)
-                async with self._replays:
-                    return await in_slices(records.replay(match, c.cursor))
+                return await self._refold(records.replay(await matches.get(c.match_id), c.cursor))
             case cmd.Seek():
                 return _view(await self.quick_match.seek(c), c.actor.id)
             case cmd.Presence():
@@ -127,6 +125,10 @@ class Worker:
 
     async def _change(self, match_id: str, player_id: str | None, decision: Decision) -> Fields:
         return _view(await self._matches.change(match_id, decision), player_id)
+
+    async def _refold(self, work: Work[object]) -> object:
+        async with self._replays:
+            return await in_slices(work)
 
     async def _today(self, player_id: str | None) -> Today:
         now_ms = self._clock()

@@ -16,6 +16,7 @@ class RecordSeat(Struct):
 
     `at_ms` counts from the seat's start, and `score` is the seat's after the move. A hint has the
     `advice` that was given, and a move that was paid for the word of the day has its `streak_day`.
+    Unsaid adds the `letter` moved and the `board` after it, and Suit Spell the `word` and `hand`.
     """
 
     seat: int

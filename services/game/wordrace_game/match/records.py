@@ -11,16 +11,21 @@ from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
 
 from ..rules.game import Fields, Work
 from . import views
-from .state import Made, Match, Seat, commitment_to, evolve
+from .state import Made, Match, Seat, commitment_to, evolve, position_after
 
 # A page must fit in one NATS message.
 MAX_PAGE_BYTES = 600_000
 MOVES_PER_SLICE = 20
 
 
-def record(match: Match) -> Record:
+def record(match: Match) -> Work[Record]:
     _check_seed_out(match)
     created = match.created
+    seats = []
+    for number, seat in enumerate(match.seats):
+        player = Player(seat.player_id, "", seat.bot)
+        moves = yield from _recorded_moves(match, seat)
+        seats.append(RecordSeat(number, player, seat.position.score, moves))
     return Record(
         format=RECORD_FORMAT,
         rules=created.rules,
@@ -39,15 +44,7 @@ def record(match: Match) -> Record:
         prize_paid=created.prize_paid,
         winners=list(match.outcome.winners) if match.outcome else [],
         cancel_reason=match.cancel_reason,
-        seats=[
-            RecordSeat(
-                number,
-                Player(seat.player_id, "", seat.bot),
-                seat.position.score,
-                [_recorded(seat, made) for made in seat.moves],
-            )
-            for number, seat in enumerate(match.seats)
-        ],
+        seats=seats,
     )
 
 
@@ -91,13 +88,20 @@ def _step(before: Match, after: Match, made: Made, at_ms: int) -> Work[Fields]:
     return {"at_ms": at_ms, "move": _as_sent(move), "change": change, "missed": missed}
 
 
-def _recorded(seat: Seat, made: Made) -> Fields:
-    fields = {**_as_sent(made.event.move), "at_ms": _elapsed_ms(seat, made), "score": made.score}
-    if made.event.advice is not None:
-        fields["advice"] = made.event.advice
-    if made.event.streak_day:
-        fields["streak_day"] = made.event.streak_day
-    return fields
+def _recorded_moves(match: Match, seat: Seat) -> Work[list[Fields]]:
+    position, recorded = match.opening, []
+    for index, made in enumerate(seat.moves):
+        if index % MOVES_PER_SLICE == 0:
+            yield
+        moved = made.event
+        before, position = position, position_after(match, position, moved)
+        fields = {**_as_sent(moved.move), "at_ms": _elapsed_ms(seat, made), "score": made.score}
+        if moved.advice is not None:
+            fields["advice"] = moved.advice
+        if moved.streak_day:
+            fields["streak_day"] = moved.streak_day
+        recorded.append(fields | match.game.witness(before, position))
+    return recorded
 
 
 def _as_sent(move: Move) -> Fields:

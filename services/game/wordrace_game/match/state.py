@@ -155,6 +155,12 @@ def fold(match_id: str, match: Match | None, entry: ev.Entry) -> Match:
     return replace(match, version=entry.number, updated_at_ms=entry.at_ms)
 
 
+def position_after(match: Match, position: Any, event: ev.Moved) -> Any:
+    if isinstance(event.move, Resign):
+        return position
+    return match.game.apply(position, event.move, event.advice, event.streak_day)
+
+
 def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
     seat = match.seats[event.seat]
     if seat.finished:
@@ -163,9 +169,7 @@ def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
         detail = f"Your next move is number {len(seat.moves)}. Look at the board, and move again."
         raise Refusal(409, "wrong_move_number", detail)
     resigned = isinstance(event.move, Resign)
-    position = seat.position
-    if not resigned:
-        position = match.game.apply(position, event.move, event.advice, event.streak_day)
+    position = position_after(match, seat.position, event)
     return replace(
         seat,
         position=position,

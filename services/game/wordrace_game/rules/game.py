@@ -106,6 +106,9 @@ class Game(Protocol[P, Sight]):
 
     def earns_prize(self, before: P, after: P) -> bool: ...
 
+    def witness(self, before: P, after: P) -> Fields:
+        """What a record notes beside a move, so that a changed move can be named. Plain JSON."""
+
     def tags(self, position: P) -> tuple[str, ...]:
         """Feats to count in the player's statistics."""
 

@@ -82,6 +82,11 @@ class SuitSpell:
     def earns_prize(self, before: Position, after: Position) -> bool:
         return False
 
+    def witness(self, before: Position, after: Position) -> Fields:
+        if after.plays == before.plays:
+            return {}
+        return {"word": after.plays[-1].word, "hand": after.plays[-1].hand}
+
     def tags(self, position: Position) -> tuple[str, ...]:
         best = position.best_play
         if best is None:

@@ -75,7 +75,7 @@ def play(position: Position, cards: tuple[int, ...], readout: Readout) -> Positi
 
 
 def take_hint(position: Position, hint: str | None, tables: Tables) -> Position:
-    if hint not in tables.hints:
+    if hint is None or hint not in tables.hints:
         raise Refusal(400, "unknown_hint", f"Set `hint` to one of: {', '.join(tables.hints)}.")
     if hint in position.hints:
         raise Refusal(409, "hint_taken", "You have taken that hint.")

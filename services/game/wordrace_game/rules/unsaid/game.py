@@ -15,6 +15,7 @@ from ..game import Fields, Table, Terms, Work
 from ..word_lists import WordLists
 from . import bots, views
 from . import position as positions
+from .board import to_columns
 from .drop import Scoring
 from .finder import Finder
 from .labels import describe
@@ -87,6 +88,15 @@ class Unsaid:
 
     def earns_prize(self, before: Position, after: Position) -> bool:
         return after.word_found and not before.word_found and not after.course.scoring.prize_paid
+
+    def witness(self, before: Position, after: Position) -> Fields:
+        if after.used > before.used:
+            letter = before.letters[before.used]
+        elif before.held is not None and after.held is None:
+            letter = before.letters[before.held]
+        else:
+            return {}
+        return {"letter": letter, "board": ",".join(to_columns(after.board))}
 
     def tags(self, position: Position) -> tuple[str, ...]:
         return position.feats

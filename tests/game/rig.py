@@ -1,0 +1,107 @@
+"""Workers in the test's own process, on a real NATS, with a clock that stands still."""
+
+import asyncio
+import contextlib
+import datetime as dt
+
+from tests.game.table import NOON_MS, plain
+from wordrace_game import service
+from wordrace_game.days import Days, load_secret
+from wordrace_game.matches import Matches
+from wordrace_game.reminders import Reminders
+from wordrace_game.worker import Worker
+from wordrace_shared import commands as cmd
+from wordrace_shared.bus import Bus
+from wordrace_shared.clock import to_ms
+from wordrace_shared.errors import Refusal
+from wordrace_shared.eventlog import make_log
+from wordrace_shared.events import decode_entry
+from wordrace_shared.ids import new_id
+from wordrace_shared.rpc import Tasks
+from wordrace_shared.settings import Settings
+from wordrace_shared.wire.matches import NewMatch
+
+ANN, BEN, CAT = (cmd.Actor(f"player{name}") for name in ("ann", "ben", "cat"))
+
+
+async def code_of(answer):
+    try:
+        await answer
+    except Refusal as refusal:
+        return refusal.code
+    return None
+
+
+class Hand:
+    """One worker, with no timers or sweep running."""
+
+    def __init__(self, worker):
+        self.worker = worker
+
+    async def ask(self, command):
+        return plain(await self.worker.answer(command))
+
+    async def create(self, actor, game="unsaid", mode="challenge", **options):
+        return await self.ask(cmd.Create(new_id(), actor, NewMatch(game, mode, **options)))
+
+    async def move(self, match, actor, move):
+        return await self.ask(cmd.MakeMove(match["id"], actor.id, move))
+
+    async def look(self, match, actor=None):
+        return await self.ask(cmd.Look(match["id"], actor and actor.id))
+
+
+class Rig:
+    def __init__(self, url):
+        self.url = url
+        self.now_ms = NOON_MS
+        self.bus = Bus(url, "game")
+        self._tasks = Tasks()
+
+    async def __aenter__(self):
+        await self.bus.__aenter__()
+        self.log = await make_log(self.bus, partitions=1)
+        return self
+
+    async def __aexit__(self, *_):
+        await self._tasks.close()
+        await self.bus.__aexit__()
+
+    def clock(self):
+        return self.now_ms
+
+    def set_time(self, text):
+        self.now_ms = to_ms(dt.datetime.fromisoformat(text))
+
+    async def worker(self):
+        days = Days(self.log, self.clock, await load_secret(self.bus))
+        matches = Matches(self.log, self.clock, Reminders(self.bus, self.clock, self._tasks))
+        return Hand(Worker(self.log, self.clock, matches, days))
+
+    @contextlib.asynccontextmanager
+    async def service(self, **settings):
+        stop = asyncio.Event()
+        running = service.run(Settings(nats_url=self.url, **settings), self.clock, stop)
+        task = asyncio.create_task(running)
+        try:
+            yield
+        finally:
+            stop.set()
+            await task
+
+    async def race(self, worker, game="unsaid", **options):
+        match = await worker.create(ANN, game, **options)
+        await worker.ask(cmd.Join(match["id"], BEN))
+        self.now_ms += 3000
+        return await worker.look(match)
+
+    async def events(self, key, kind):
+        """Straight from the log, so that asking wakes nothing."""
+        last = await self.log.last(key)
+        return [
+            event
+            async for batch in self.log.read(key, 0, last.sequence, expected=0)
+            for stored in batch
+            for event in decode_entry(stored.data).events
+            if isinstance(event, kind)
+        ]
