@@ -17,7 +17,7 @@ export async function api(url, method, path, player, body) {
 export const newPlayer = (url) => api(url, "POST", "/players", null, {});
 
 export async function newMatch(url, players) {
-  const asked = { game: "unsaid", mode: "challenge", level: "easy", clock_s: 900 };
+  const asked = { game: "unsaid", mode: "challenge", level: "easy" };
   const { id } = await api(url, "POST", "/matches", players[0], asked);
   await api(url, "POST", `/matches/${id}/join`, players[1]);
   return id;
