@@ -88,7 +88,16 @@ def test_a_file_cut_off_anywhere_is_called_cut_off():
 
 
 @pytest.mark.parametrize(
-    "data", [b"hello", b"[]", b"{}", b"\x89PNG\xff\xfe", b'{"format": 1}', b"[" * 100_000]
+    "data",
+    [
+        b"hello",
+        b"[]",
+        b"{}",
+        b"\x89PNG\xff\xfe",
+        b'{"format": 1}',
+        b'{"format": "pdf"}',
+        b"[" * 100_000,
+    ],
 )
 def test_other_files_are_called_no_record(data):
     assert "match record" in complaint(data)

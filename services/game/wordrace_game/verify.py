@@ -58,7 +58,7 @@ def read_record(data: bytes) -> Record:
         document = json.loads(data)
     except (ValueError, RecursionError):
         raise Disproved(_why_unreadable(data)) from None
-    if not isinstance(document, dict) or "format" not in document:
+    if not isinstance(document, dict) or not isinstance(document.get("format"), int):
         raise Disproved("The file is JSON, but it is not a match record.")
     if document["format"] != RECORD_FORMAT:
         raise Disproved(
