@@ -1,4 +1,4 @@
-"""The one module that speaks to nats-py.
+"""The one module that speaks to nats-py, with `bus_transport`.
 
 Delivery is at most once. Whatever is sent while the connection is down, or beyond a bound, is
 dropped, and a call that is dropped fails, so callers must be safe to retry. Handlers are plain
@@ -19,7 +19,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription as NatsSubscription
 
-from . import subjects
+from . import bus_transport, subjects
 from .ids import new_id
 from .settings import SettingsError, required
 
@@ -35,6 +35,7 @@ OnReply = Callable[[Message | None], None]
 Headers = dict[str, str] | None
 
 log = structlog.get_logger()
+bus_transport.install()
 
 
 class NoReply(Exception):
@@ -241,6 +242,8 @@ class Bus:
                     await self._client.publish(subject, data, reply, headers)
                 except (errors.Error, OSError) as error:
                     await self._note_error(error)
+                except Exception:
+                    log.exception("publish_failed", subject=subject)  # The pump must outlive it.
 
     async def _pump(self) -> None:
         while True:
