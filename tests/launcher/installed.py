@@ -11,7 +11,7 @@ from tests.support.stack import scratch_folder, wait_until
 def play_on(command):
     as_installed = {"command": command, "env": {"PYTHONPATH": ""}}
     with scratch_folder() as folder, serving(folder / "data", **as_installed) as served:
-        assets = re.findall(r'(?:src|href)="(/[^"]*\.(?:js|css))', answer("GET", served.url).text)
+        assets = re.findall(r'(?:src|href)="(/[^"]*\.(?:js|css))"', answer("GET", served.url).text)
         assert assets
         assert all(answer("GET", served.url + path).content for path in assets)
 
