@@ -62,13 +62,12 @@ def draw_plan(seed, count):
 
 
 async def inflict(fault, cluster):
-    """Returns once it is undone. A killed process is back when it says that it is ready."""
+    """Returns the process that it struck, once the fault is undone."""
     if fault.target == NATS_LEADER:
         child = await cluster.leader(fault.partition)
     else:
         child = cluster.child(fault.target)
-    if not child.running:
-        raise child.failure(f"stopped by itself, with status {child.exit_code}")
+    assert child.running, f"{child.name} stopped by itself, with status {child.exit_code}"
     wires = cluster.wires_between(child.name, fault.parted_from)
     begin, end = {
         "kill": ([child.kill], [child.start]),
@@ -84,7 +83,4 @@ async def inflict(fault, cluster):
     finally:
         for step in end:
             step()
-    while not await asyncio.to_thread(child.is_ready):
-        if not child.running:
-            raise child.failure(f"stopped by itself, with status {child.exit_code}")
-        await asyncio.sleep(0.1)
+    return child

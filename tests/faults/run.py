@@ -53,17 +53,25 @@ async def _race_until(enough, index, clients, history, dice):
 
 
 async def _inflict_all(plan, moves, cluster, history, done, say):
-    """Faults are spread evenly over the moves. They overlap, but never on one target."""
+    """Faults are spread evenly over the moves. They overlap, but a target must be ready again
+    before its next.
+    """
     busy = defaultdict(asyncio.Lock)
 
     async def progress(count):
-        async with asyncio.timeout(PATIENCE_S):
-            while len(history.acknowledged) < count:
-                await asyncio.sleep(0.02)
+        async def reached():
+            return len(history.acknowledged) >= count
+
+        assert await _until(reached, every_s=0.02), f"play stood still short of move {count}"
 
     async def one(fault):
-        async with asyncio.timeout(PATIENCE_S):
-            await inflict(fault, cluster)
+        child = await inflict(fault, cluster)
+
+        async def ready():
+            assert child.running, f"{child.name} stopped by itself after: {fault}"
+            return await asyncio.to_thread(child.is_ready)
+
+        assert await _until(ready, every_s=0.1), f"{child.name} never got over: {fault}"
         done[fault.target.rstrip("-01"), fault.action] += 1
         busy[fault.target].release()
 
