@@ -4,9 +4,8 @@ import importlib
 import sys
 from pathlib import Path
 
-from wordrace_shared.process import run_service
-
 from tests.support.clock import OffsetClock
+from wordrace_shared.process import run_service
 
 if __name__ == "__main__":
     name, clock_file = sys.argv[1:]

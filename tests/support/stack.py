@@ -8,6 +8,7 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -69,6 +70,8 @@ def running_postgres():
     with ExitStack() as held:
         server = local_postgres(_root(held), new_password(), held)
         held.callback(server.child.stop)
+        # The data is about to be deleted, so the last stop needn't wait for a checkpoint.
+        held.callback(setattr, server.child, "stop_signal", signal.SIGQUIT)
         server.child.start()
         server.child.wait_ready()
         yield server
