@@ -119,7 +119,7 @@ class Finished(_Event, tag="finished", frozen=True):
 
 
 class Cancelled(_Event, tag="cancelled", frozen=True):
-    """With the reason `voided` it can follow `Finished`, and undoes all that the match earned."""
+    """With the reason `voided` it can follow `Finished`, and undoes its scores and ratings."""
 
     reason: CancelReason
 
@@ -140,8 +140,15 @@ class PlayerHidden(_Event, tag="player_hidden", frozen=True):
 
 
 class PrizeClaimed(_Event, tag="prize_claimed", frozen=True):
+    """A claim that is `late`, made after its day had closed, is paid but extends no streak."""
+
+    player_id: str
+    game: str
+    level: str
+    day: dt.date
     match_id: str
     streak_day: int
+    late: bool = False
 
 
 class DayOpened(_Event, tag="day_opened", frozen=True):

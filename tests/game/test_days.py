@@ -140,3 +140,12 @@ async def test_new_words_and_points_leave_old_matches_deals_and_maxima_alone(rig
     race = await rig.race(upgraded)
     rig.now_ms += 240_000
     assert (await upgraded.ask(cmd.GetRecord(race["id"])))["rules"] == 2
+
+
+async def test_words_found_days_late_are_paid_but_make_no_streak(rig, letters):
+    worker, games = await rig.worker(), []
+    for _ in range(3):
+        letters(await todays_word(worker))
+        games.append(await worker.create(ANN, mode="endless"))
+        rig.now_ms += DAY_MS
+    assert [await spell(worker, game) for game in games] == [1000, 1000, 1000]

@@ -114,6 +114,7 @@ def check_unsaid_seat(table, kind, viewer, seat, truth):
 def check_suit_spell_seat(table, kind, viewer, seat, truth):
     assert (seat["plays"], seat["hints_taken"], seat["best_play"]) == ([], [], None)
     assert (seat["vowels"], seat["max_score"]) == (None, None)
+    assert seat["moves"] == 3 - seat["plays_left"]
     locked = not table.match.seats_open and all(own["finished"] for own in truth)
     shown = kind == "daily" or (locked if viewer is None else truth[viewer]["finished"])
     assert seat["score"] == (truth[seat["seat"]]["score"] if shown else None)

@@ -229,3 +229,40 @@ def test_a_first_play_after_the_deals_day_counts_only_in_the_statistics():
     table.wait(12 * HOUR_MS)
     table.play(0)
     assert [event.on_day for event in table.events((Scored, Ranked))] == [False]
+
+
+def test_a_ranked_deal_that_is_never_locked_can_still_be_checked_after_its_day():
+    table = Table("suit_spell", "daily")
+    table.play(0)
+    table.wait(13 * HOUR_MS - 1)
+    assert refused(table, table.record) == "seed_secret"
+    table.wait(1)
+    assert table.record()["seats"][0]["score"] > 0
+    table.move(0, Done(1))
+    assert table.match.status == "finished"
+
+
+def test_a_deal_from_the_archive_keeps_its_seed_until_it_is_locked():
+    table = Table("suit_spell", "daily")
+    table.wait(48 * HOUR_MS)
+    table.play(0)
+    table.wait(HOUR_MS)
+    assert table.view(0)["seed"] is None
+    table.move(0, Done(1))
+    assert table.view(0)["seed"] == table.match.terms.seed
+
+
+def test_resigning_at_once_does_not_win_a_rated_race_against_a_rival_who_then_left():
+    table = Table(rated=True).racing()
+    table.resign(0)
+    table.wait(240_000)
+    assert places(table) == [1, 1]
+    assert [seat["rating_change"] for seat in table.view()["seats"]] == [0, 0]
+
+
+def test_a_race_settled_days_late_is_ranked_on_the_day_that_its_clock_ran_out():
+    table = Table().racing()
+    table.play(0)
+    table.play(1)
+    table.wait(48 * HOUR_MS)
+    assert [str(event.day) for event in table.events(Ranked)] == ["2026-12-25"] * 2

@@ -82,6 +82,11 @@ def test_another_seed_with_its_own_commitment_gives_other_letters():
     assert "Its letter is given as" in complaint(record)
 
 
+def test_a_rated_race_needs_a_rival():
+    record = RECORDS["unsaid"] | {"rated": True, "seats": RECORDS["unsaid"]["seats"][:1]}
+    assert "their count doesn't fit" in complaint(record)
+
+
 def test_a_file_cut_off_anywhere_is_called_cut_off():
     data = json.dumps(RECORDS["suit_spell"]).encode()
     assert all("cut off" in complaint(data[:size]) for size in range(1, len(data)))

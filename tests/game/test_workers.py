@@ -5,6 +5,8 @@ import pytest
 from tests.game.rig import ANN, BEN, CAT, code_of
 from tests.gateway.clients import until
 from wordrace_game import matches
+from wordrace_game import worker as worker_module
+from wordrace_game.match import decide
 from wordrace_shared import commands as cmd
 from wordrace_shared import events as ev
 from wordrace_shared import streams, subjects
@@ -194,3 +196,32 @@ async def test_the_demo_starts_another_race_when_one_ends(rig):
         await until(listed_races)
         rig.now_ms += 250_000
         await until(a_second)
+
+
+async def test_a_match_that_cannot_be_settled_does_not_stop_the_sweep(rig, monkeypatch):
+    worker = await rig.worker()
+    poisoned, sound = await rig.race(worker), await rig.race(worker)
+    verdict = decide.verdict
+    monkeypatch.setattr(
+        decide, "verdict", lambda match: 1 / 0 if match.id == poisoned["id"] else verdict(match)
+    )
+    rig.now_ms += 300_000
+    async with rig.service():
+        await until(lambda: rig.events(sound["id"], ev.Cancelled))
+        looking = GameLink(rig.bus).ask(cmd.Look(poisoned["id"], None), dict)
+        assert await code_of(looking) == "match_damaged"
+
+
+async def test_a_crowd_asking_for_replays_is_turned_away_at_a_bound(rig, monkeypatch):
+    monkeypatch.setattr(worker_module, "MAX_MOVES_TO_REFOLD", 1)
+    worker = await rig.worker()
+    match = await worker.create(ANN, mode="endless")
+    for n in range(30):
+        await worker.move(match, ANN, Drop(n, n % 7))
+    await worker.move(match, ANN, Resign(30))
+
+    def replay():
+        return code_of(worker.ask(cmd.GetReplay(match["id"], None)))
+
+    assert set(await asyncio.gather(*(replay() for _ in range(20)))) == {None, "rate_limited"}
+    assert await replay() is None

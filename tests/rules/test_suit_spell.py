@@ -115,7 +115,7 @@ def test_a_rival_shows_plays_left_then_a_score_and_words_only_at_the_end():
     match = table(3)
     blank = match.view(1, 0)
     match.move(0, spell("PLANET"), Hint(0, "vowels"), Done(0))
-    counted = blank | {"plays_left": 2}
+    counted = blank | {"plays_left": 2, "moves": 1}
     assert (blank["hidden"], blank["plays"], blank["score"]) == (True, [], None)
     assert match.view(1, 0) == match.view(None, 0) == counted
     match.move(1, Done(0))

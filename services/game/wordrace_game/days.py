@@ -21,6 +21,7 @@ from wordrace_shared.ids import id_from
 from wordrace_shared.streams import Conflict
 
 from . import rulebooks
+from .match.timing import day_closes_ms
 from .matches import OTHER_KEY_PREFIX
 from .rulebooks import Rulebook
 
@@ -69,7 +70,7 @@ class Days:
         if claim := await self._claim(player_id, game, level, day):
             return True, claim.streak_day
         earlier = await self._claim(player_id, game, level, day - dt.timedelta(days=1))
-        return False, earlier.streak_day + 1 if earlier else 1
+        return False, earlier.streak_day + 1 if earlier and not earlier.late else 1
 
     async def claim_prize(
         self, player_id: str, game: str, level: str, day: dt.date, match_id: str
@@ -80,7 +81,9 @@ class Days:
         """
         _, streak_day = await self.prize(player_id, game, level, day)
         key = self._prize_key(player_id, game, level, day)
-        claim = await self._write_once(key, PrizeClaimed(match_id, streak_day))
+        late = self._clock() >= day_closes_ms(day)
+        wanted = PrizeClaimed(player_id, game, level, day, match_id, streak_day, late)
+        claim = await self._write_once(key, wanted)
         assert isinstance(claim, PrizeClaimed)
         return claim.streak_day if claim.match_id == match_id else 0
 

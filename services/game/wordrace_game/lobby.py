@@ -5,7 +5,7 @@ import secrets
 
 from msgspec.structs import replace
 
-from wordrace_shared.clock import Clock, day_end_ms, day_of
+from wordrace_shared.clock import Clock, day_of
 from wordrace_shared.commands import Actor
 from wordrace_shared.errors import Refusal
 from wordrace_shared.events import Created
@@ -127,7 +127,7 @@ class Lobby:
             seed=seed,
             setup=await in_slices(game.set_up(request.mode, seed, game.notices(secret, day))),
             date=day,
-            ends_by_ms=day_end_ms(day) + timing.DAILY_OVERTIME_MS if ends else None,
+            ends_by_ms=timing.day_closes_ms(day) if ends else None,
             prize_paid=paid,
         )
 

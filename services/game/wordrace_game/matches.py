@@ -115,7 +115,10 @@ class Matches:
             await self._catch_up(match_id, slot)
         for _ in range(MAX_ATTEMPTS):
             draft = Draft(match_id, slot.match, now_ms)
-            pass_time(draft)
+            try:
+                pass_time(draft)
+            except Exception as error:
+                raise DamagedEntry(f"it can't be brought up to date: {error!r}") from error
             # What fell due is an entry of its own, so that it stands if the command is refused.
             decided = not draft.events
             try:

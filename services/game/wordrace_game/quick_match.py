@@ -115,7 +115,11 @@ class QuickMatch:
             await self._matches.change(left.id, lambda draft: decide.continue_in(draft, new.id))
 
     async def _still_waits(self, ticket: _Ticket) -> bool:
-        if (await self._matches.get(ticket.match_id)).status != "waiting":
+        try:
+            waits = (await self._matches.get(ticket.match_id)).status == "waiting"
+        except Refusal:
+            waits = False
+        if not waits:
             self._tickets.pop(ticket.match_id, None)
         return ticket.match_id in self._tickets
 
@@ -138,7 +142,10 @@ class QuickMatch:
 
     async def _resume(self, data: bytes, seek: Seek) -> Match | None:
         """The match that the pointer names, if the player is to stay in it."""
-        pointer = msgspec.json.decode(data, type=_Pointer)
+        try:
+            pointer = msgspec.json.decode(data, type=_Pointer)
+        except (ValueError, msgspec.DecodeError):
+            return None
         in_flight = self._clock() - pointer.at_ms < IN_FLIGHT_MS
         try:
             match = await (self._sit(pointer) if in_flight else self._matches.get(pointer.match_id))

@@ -8,6 +8,7 @@ from wordrace_shared import streams, subjects, workers
 from wordrace_shared.bus import Bus, NoReply
 from wordrace_shared.clock import Clock
 from wordrace_shared.eventlog import make_log
+from wordrace_shared.failover import leaving_if_stranded
 from wordrace_shared.health import health_server
 from wordrace_shared.ids import new_id
 from wordrace_shared.process import keep_trying, pause
@@ -42,7 +43,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
             return False
 
     rulebooks.RULEBOOKS[rulebooks.CURRENT_RULES]()
-    async with health_server(settings, ready), bus:
+    async with health_server(settings, ready), bus, leaving_if_stranded(bus):
         await _serve(bus, settings, clock, serving, stop)
 
 

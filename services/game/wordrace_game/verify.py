@@ -123,7 +123,8 @@ def _opening(record: Record) -> Match:
         raise Disproved(f"The setup doesn't hold: {fault}.")
     most = MAX_SEATS if record.mode == "challenge" else 1
     numbers = [seat.seat for seat in record.seats]
-    if not 0 < len(numbers) <= most or numbers != list(range(len(numbers))):
+    fewest = 2 if record.rated and any(seat.moves for seat in record.seats) else 1
+    if not fewest <= len(numbers) <= most or numbers != list(range(len(numbers))):
         raise Disproved("The seats are not numbered from 0, or their count doesn't fit the mode.")
 
     created = ev.Created(

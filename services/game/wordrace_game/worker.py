@@ -9,6 +9,7 @@ import structlog
 from wordrace_shared import commands as cmd
 from wordrace_shared.bus import Message
 from wordrace_shared.clock import Clock, day_end_ms, day_of, to_datetime
+from wordrace_shared.errors import Refusal
 from wordrace_shared.eventlog import EventLog
 from wordrace_shared.events import EVENT_VERSION, Entry, PlayerHidden, decode_entry
 from wordrace_shared.games import GAMES
@@ -28,7 +29,9 @@ from .rules.game import ARCHIVE_START, Fields, Work
 from .slices import in_slices
 
 MAX_COMMANDS = 20_000
-MAX_REPLAYS_AT_ONCE = 2
+# Records and replays play a match again. This is about two seconds of that, however it is split.
+MAX_MOVES_TO_REFOLD = 20_000
+MAX_REFOLDS_AT_ONCE = 2
 
 _decode = msgspec.json.Decoder(cmd.Command).decode
 _NO_REPLY = object()
@@ -45,7 +48,8 @@ class Worker:
         self._clock = clock
         self._matches = matches
         self._days = days
-        self._replays = asyncio.Semaphore(MAX_REPLAYS_AT_ONCE)
+        self._refolds = asyncio.Semaphore(MAX_REFOLDS_AT_ONCE)
+        self._moves_to_refold = 0
         self.moves = Moves(matches, days)
         self.lobby = Lobby(matches, days, clock)
         self.quick_match = QuickMatch(self._bus, matches, days, clock)
@@ -102,9 +106,11 @@ class Worker:
                 decide.check_started(match, number)
                 return match.game.preview(match.seats[number].position, c.cards)
             case cmd.GetRecord():
-                return await self._refold(records.record(await matches.get(c.match_id)))
+                match = await matches.get(c.match_id)
+                return await self._refold(match, records.record(match))
             case cmd.GetReplay():
-                return await self._refold(records.replay(await matches.get(c.match_id), c.cursor))
+                match = await matches.get(c.match_id)
+                return await self._refold(match, records.replay(match, c.cursor))
             case cmd.Seek():
                 return _view(await self.quick_match.seek(c), c.actor.id)
             case cmd.Presence():
@@ -126,9 +132,15 @@ class Worker:
     async def _change(self, match_id: str, player_id: str | None, decision: Decision) -> Fields:
         return _view(await self._matches.change(match_id, decision), player_id)
 
-    async def _refold(self, work: Work[object]) -> object:
-        async with self._replays:
-            return await in_slices(work)
+    async def _refold(self, match: Match, work: Work[object]) -> object:
+        if self._moves_to_refold >= MAX_MOVES_TO_REFOLD:
+            raise Refusal(429, "rate_limited", "Many replays are being made. Try again shortly.")
+        self._moves_to_refold += match.version
+        try:
+            async with self._refolds:
+                return await in_slices(work)
+        finally:
+            self._moves_to_refold -= match.version
 
     async def _today(self, player_id: str | None) -> Today:
         now_ms = self._clock()

@@ -60,13 +60,13 @@ def pass_time(draft: Draft) -> None:
         draft.add(ev.Cancelled("expired"))
     elif match.status == "countdown":
         draft.add(ev.Started())
-    elif match.over:
+    elif due_ms != timing.deadline_ms(match):
         draft.add(ev.Revealed())
     else:
         for number, seat in enumerate(match.seats):
             if not seat.finished and seat.deadline_ms == due_ms:
                 draft.add(ev.TimedOut(number))
-        _end_if_done(draft, out_of_time=due_ms == match.deadline_ms)
+        _end_if_done(draft, due_ms, out_of_time=due_ms == match.deadline_ms)
     pass_time(draft)
 
 
@@ -156,17 +156,18 @@ def make_move(draft: Draft, moved: ev.Moved) -> None:
     if counts_as_it_goes(match):
         draft.add(*earnings(match, moved.seat, draft.now_ms))
     if match.seats[moved.seat].finished:
-        _end_if_done(draft)
+        _end_if_done(draft, draft.now_ms)
+        pass_time(draft)  # A game from the Archive has no secret left to keep.
 
 
-def _end_if_done(draft: Draft, *, out_of_time: bool = False) -> None:
+def _end_if_done(draft: Draft, at_ms: int, *, out_of_time: bool = False) -> None:
     match = draft.match
     if not out_of_time and (match.seats_open or not all(seat.finished for seat in match.seats)):
         return
     ending = verdict(match)
     if isinstance(ending, ev.Finished) and not counts_as_it_goes(match):
         for number in range(len(match.seats)):
-            draft.add(*earnings(match, number, draft.now_ms))
+            draft.add(*earnings(match, number, at_ms))
     draft.add(ending)
 
 

@@ -8,7 +8,7 @@ from wordrace_shared.clock import day_of
 
 from .skills import skill_changes
 from .state import Match, Seat
-from .timing import STANDARD_CLOCK_S
+from .timing import STANDARD_CLOCK_S, scored_on_its_day
 
 
 def verdict(match: Match) -> ev.Finished | ev.Cancelled:
@@ -36,7 +36,10 @@ def _merit(match: Match, seat: Seat) -> tuple[float, float]:
     """Lower is better."""
     score = seat.position.score
     taken_ms = seat.moves[-1].at_ms - (seat.starts_at_ms or 0) if seat.moves else math.inf
-    return math.inf if score is None else -score, taken_ms if match.info.ties_by_time else 0
+    # Resigning at once must not beat a rated rival who then had no reason to move.
+    forfeit = match.created.rated and not all(each.moves for each in match.seats)
+    timed = match.info.ties_by_time and not forfeit
+    return math.inf if score is None else -score, taken_ms if timed else 0
 
 
 def counts_as_it_goes(match: Match) -> bool:
@@ -44,20 +47,19 @@ def counts_as_it_goes(match: Match) -> bool:
     return match.created.mode == "daily" and match.info.archive
 
 
-def earnings(match: Match, number: int, now_ms: int) -> list[ev.Event]:
+def earnings(match: Match, number: int, at_ms: int) -> list[ev.Event]:
     """The seat's standing for its player's statistics and for the leaderboards."""
     seat, created = match.seats[number], match.created
     score = seat.position.score
     if score is None or not seat.moves:
         return []
-    day: dt.date = day_of(now_ms)
+    day: dt.date = day_of(at_ms)
     on_day = False
     ranked = created.mode != "challenge" or (
         created.pace == "live" and created.clock_s == STANDARD_CLOCK_S
     )
     if created.mode == "daily" and created.date is not None:
-        first_ms = next(made.at_ms for made in seat.moves if made.score is not None)
-        on_day = not match.info.archive or day_of(first_ms) == created.date
+        on_day = not match.info.archive or scored_on_its_day(match)
         ranked = not match.info.archive or day == created.date
         day = created.date
 

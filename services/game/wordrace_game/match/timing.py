@@ -1,6 +1,8 @@
 """When things fall due."""
 
-from wordrace_shared.clock import day_end_ms
+import datetime as dt
+
+from wordrace_shared.clock import day_end_ms, day_of
 
 from .state import Match
 
@@ -31,6 +33,22 @@ def due_ms(match: Match) -> int | None:
     """When time alone next changes the match."""
     if match.status == "countdown":
         return match.starts_at_ms
-    if match.over and not match.seed_out and match.created.date is not None:
-        return day_end_ms(match.created.date) + DAILY_OVERTIME_MS
+    day = match.created.date
+    if day is not None and not match.seed_out and (match.over or _left_open(match)):
+        return day_closes_ms(day)
     return deadline_ms(match)
+
+
+def day_closes_ms(day: dt.date) -> int:
+    return day_end_ms(day) + DAILY_OVERTIME_MS
+
+
+def scored_on_its_day(match: Match) -> bool:
+    scores = (made for seat in match.seats for made in seat.moves if made.score is not None)
+    first = next(scores, None)
+    return first is not None and day_of(first.at_ms) == match.created.date
+
+
+def _left_open(match: Match) -> bool:
+    """A Daily that is on a leaderboard must be open to checking, even if it is never finished."""
+    return match.created.mode == "daily" and match.info.archive and scored_on_its_day(match)

@@ -114,7 +114,7 @@ def _basis(match: Match, viewer: int | None, number: int) -> _Basis:
 
 def _render(match: Match, basis: _Basis) -> Fields:
     position, sight, moves, finished = basis
-    return {**match.game.render(position, sight), "moves": moves, "finished": finished}
+    return {"moves": moves, "finished": finished, **match.game.render(position, sight)}
 
 
 def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:

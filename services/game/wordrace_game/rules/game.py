@@ -118,7 +118,10 @@ class Game(Protocol[P, Sight]):
         """Which position of `seat` the viewer is shown, and how much of it. Runs on every move."""
 
     def render(self, position: P, sight: Sight) -> Fields:
-        """`score`, `hidden` and all of this game's `SeatFields`, always with the same keys."""
+        """`score`, `hidden` and all of this game's `SeatFields`.
+
+        It may also give `moves`, where the true count would tell too much.
+        """
 
     def match_fields(self, table: Table[P], viewer: int | None) -> Fields:
         """This game's fields of `Match`. An ordinary move must not change them."""

@@ -44,7 +44,8 @@ def render(position: Position, sight: Sight) -> Fields:
         "best_play": None,
     }
     if sight not in (Sight.PLAYS, Sight.PLAYS_AND_MAXIMUM):
-        return fields
+        # The true number of moves would show how many hints were taken.
+        return fields | {"moves": 0 if sight is Sight.SCORE else len(position.plays)}
 
     def shown(play: ScoredPlay) -> ScoredPlay:
         return replace(play, score=position.after_hints(play.score))
