@@ -60,6 +60,12 @@ async def test_a_bad_body_is_refused_clearly(ann):
     assert (await ann.request("POST", path, content=deepest)).json()["seats"][0]["moves"] == 1
 
 
+async def test_a_body_is_json_even_if_curl_calls_it_a_form(stranger):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    response = await stranger.request("POST", "players", None, form, content='{"bot": true}')
+    assert response.json()["bot"]
+
+
 async def test_a_body_of_no_stated_length_is_bounded_too(ann):
     async def chunks():
         for _ in range(65):

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from tests.gateway.clients import drop
+
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
@@ -16,18 +18,26 @@ async def test_the_document_shows_the_wire_types_and_problems(stranger):
         "/Problem"
     )
     assert "columns" in document["components"]["schemas"]["Seat"]["properties"]
+    assert "unsaid" in document["components"]["schemas"]["NewMatch"]["properties"]["game"]["enum"]
 
 
 async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(ann, tmp_path):
-    # Half of the requests name things that exist, so that they get past the first check.
+    daily = await ann.post("matches", {"game": "suit_spell", "mode": "daily"})
+    ended = await ann.endless()
+    for move in (drop(0), {"n": 1, "type": "resign"}):
+        await ann.post(f"matches/{ended}/moves", move)
+    matches = [await ann.endless(), await ann.challenge(), daily["id"], ended]
+    # Most of the requests name things that exist, so that they get past the first check.
     (tmp_path / "schemathesis.toml").write_text(f"""
         [dictionaries]
-        matches.values = ["{await ann.endless()}", "{await ann.challenge()}"]
+        matches.values = {matches}
         players.values = ["{ann.id}", "houseadept"]
         games.values = ["unsaid"]
         modes.values = ["daily", "endless"]
         levels.values = ["easy"]
+        cards.values = ["", "0,1,2", "6,6,6", "7", "99,0", "0,1,2,3,4,5,6,0"]
         [parameters]
+        "query.cards" = {{ dictionary = "cards", probability = 0.8 }}
         "path.match_id" = {{ dictionary = "matches", probability = 0.7 }}
         "path.player_id" = {{ dictionary = "players", probability = 0.7 }}
         "path.rival_id" = {{ dictionary = "players", probability = 0.7 }}

@@ -6,7 +6,9 @@ import pytest
 
 from tests.gateway.clients import Client, drop, until
 from tests.gateway.host import run_admin
+from wordrace_leaderboard.rebuild import rebuild
 from wordrace_shared.errors import Refusal
+from wordrace_shared.settings import load_settings
 
 
 def fresh_name():
@@ -128,6 +130,9 @@ async def test_an_erased_player_is_on_no_board_and_their_name_is_nowhere(stack, 
         assert (await alice.request("DELETE", "me")).status_code == 204
         assert await watcher.closed() == 4401
     await wait_for_rank(stranger, alice, ranked=False)
+    await rebuild(load_settings(stack.env))
+    board = await stranger.get(f"leaderboards/unsaid/endless/easy?around={alice.id}")
+    assert alice.id not in str(board)
     record = await stranger.get(f"matches/{match_id}/record")
     assert record["seats"][0]["player"]["name"] == "Former player"
     assert await alice.refused("GET", "me") == (401, "unauthorized")

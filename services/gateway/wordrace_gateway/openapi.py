@@ -12,6 +12,8 @@ from litestar.openapi.spec import (
     SecurityScheme,
 )
 
+from wordrace_shared.games import GAMES
+from wordrace_shared.wire.matches import NewMatch, QuickMatch
 from wordrace_shared.wire.service import Problem
 
 from .askers import COOKIE
@@ -38,9 +40,19 @@ COMPONENTS = Components(
 def complete(document: OpenAPI) -> None:
     _describe_problems(document)
     _mend_tuples(document)
+    _name_the_games(document)
     register = (document.paths or {})["/api/v1/players"].post
     if register and isinstance(register.request_body, RequestBody):
         register.request_body.required = False
+
+
+def _name_the_games(document: OpenAPI) -> None:
+    """The wire types take any slug, so that a new game changes none of them."""
+    levels = dict.fromkeys(level for game in GAMES.values() for level in game.levels)
+    for body in (NewMatch, QuickMatch):
+        fields = document.components.schemas[body.__name__].properties or {}
+        fields["game"] = Schema(type=OpenAPIType.STRING, enum=list(GAMES))
+        fields["level"] = Schema(type=[OpenAPIType.STRING, OpenAPIType.NULL], enum=[*levels, None])
 
 
 def _mend_tuples(document: OpenAPI) -> None:
