@@ -137,16 +137,15 @@ export function lobby(scene) {
   const grid = startingGrid(scene);
   const actions = h("div", "actions");
   const callOff = () => api.act(match.id, "withdraw").then(() => go("/", { replace: true }));
-  const title = match.you === 0 ? "Invite a friend" : "Waiting for the start";
+  const isRematch = new URLSearchParams(location.search).has("rematch");
+  const open = !match.rated && !isRematch;
+  const title = isRematch
+    ? "Rematch offered"
+    : match.you === 0
+      ? "Invite a friend"
+      : "Waiting for the start";
   return {
-    element: sheet(
-      match,
-      title,
-      !match.rated && invitePanel(match),
-      grid.element,
-      actions,
-      primer(scene),
-    ),
+    element: sheet(match, title, open && invitePanel(match), grid.element, actions, primer(scene)),
     update(now) {
       grid.update(now);
       const canStart = now.seats.length > 1;
@@ -156,7 +155,7 @@ export function lobby(scene) {
           canStart &&
           button("primary", `Start with ${now.seats.length}`, () => api.act(match.id, "start")),
         now.you === 0 && button("", "Call it off", callOff),
-        now.you == null && !now.rated && linkButton("primary", "Take a seat", `/m/${match.id}`),
+        now.you == null && open && linkButton("primary", "Take a seat", `/m/${match.id}`),
       ]);
     },
   };

@@ -23,7 +23,7 @@ const LINGER_MS = 900;
 function standing(match) {
   const own = ownSeat(match);
   if (match.mode !== "challenge")
-    return `${MODE_NAMES[match.mode]} · ${match.date ? dayText(match.date) : gameTitle(match)}`;
+    return `${MODE_NAMES[match.mode]} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
   if (match.seats.length < 2) return "Set a score to beat";
   if (own?.finished && match.status === "playing") return "Finished. Waiting for the others";
   if (match.status === "playing" && match.seats.some((seat) => seat.hidden) && !own?.finished)

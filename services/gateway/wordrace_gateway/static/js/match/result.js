@@ -2,7 +2,6 @@
 
 import { GAMES, MODE_NAMES, gameTitle } from "../games/catalog.js";
 import { announce } from "../lib/announce.js";
-import { api } from "../lib/api.js";
 import { h, redraw, unseen } from "../lib/dom.js";
 import { dayText, listText, ordinal, points, ratingText, signed } from "../lib/format.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -13,7 +12,7 @@ import { boardAddress, liveStandings } from "../ui/standings.js";
 import { liveRecord } from "../ui/statistics.js";
 import { ownSeat } from "./fold.js";
 import { matchUrl } from "./invite.js";
-import { enter, quickMatch, startMatch } from "./start.js";
+import { quickMatch, rematch, startMatch } from "./start.js";
 import { dailyTabs } from "./tabs.js";
 
 /** @import { Game } from "../games/catalog.js" */
@@ -35,11 +34,15 @@ function headline(match) {
   return names.length ? `${listText(names)} ${names.length > 1 ? "tie" : "wins"}` : "Race over";
 }
 
+/** @param {Wire.Seat} seat @param {Wire.Seat | undefined} next the one placed after it */
+const aheadOnTime = (seat, next) =>
+  next?.score === seat.score && next.place !== seat.place && next.resigned === seat.resigned;
+
 /** @param {Wire.Match} match */
 function finishingOrder(match) {
   const best = Math.max(1, ...match.seats.map((seat) => seat.score ?? 0));
   const seats = match.seats.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0));
-  return seats.map((seat) =>
+  return seats.map((seat, index) =>
     h(
       "li",
       { class: `seat-${seat.seat}`, "--share": (seat.score ?? 0) / best },
@@ -47,6 +50,7 @@ function finishingOrder(match) {
       silks(seat.seat),
       playerLink(seat.player),
       seat.resigned && h("span", "tag", "Resigned"),
+      aheadOnTime(seat, seats[index + 1]) && h("span", "tag", "Quicker"),
       seat.rating &&
         seat.rating_change != null &&
         h(
@@ -66,7 +70,6 @@ function finishingOrder(match) {
 function nextSteps(match, game) {
   const own = ownSeat(match);
   const { id, mode, level } = match;
-  const rematch = () => enter(() => api.act(id, "rematch"));
   const when = match.date ? ` ${dayText(match.date)}` : "";
   const boast = own ? game.boast(match, own) : headline(match);
   const url = mode === "daily" ? `${location.origin}/daily/${match.game}` : matchUrl(match);
@@ -76,7 +79,7 @@ function nextSteps(match, game) {
       button(
         "primary big",
         [icon("again"), match.next_match_id ? "Accept the rematch" : "Rematch"],
-        rematch,
+        () => rematch(id),
       ),
     own &&
       mode === "endless" &&
@@ -85,7 +88,7 @@ function nextSteps(match, game) {
       ),
     !own &&
       match.next_match_id &&
-      linkButton("primary", "Watch the rematch", `/m/${match.next_match_id}?watch`),
+      linkButton("primary", "Watch the rematch", `/m/${match.next_match_id}?watch&rematch`),
     !own && mode === "daily" && linkButton("primary", "Play today's", `/daily/${match.game}`),
     own && match.rated && button("", [icon("bolt"), "New rival"], () => quickMatch(match)),
     button(own && mode === "daily" ? "primary big" : "", [icon("share"), "Share"], () =>

@@ -78,7 +78,12 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
     shown = { key: keyOf(match), view, end };
     view.update?.(match, pending);
     fill(body, view.element);
-    setTitle(gameTitle(match));
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    // The host is often in another tab, sending the link, when the race begins.
+    setTitle(!first && phase === "race" && document.hidden ? "The race is on!" : gameTitle(match));
+    document.addEventListener("visibilitychange", () => setTitle(gameTitle(match)), {
+      signal: end.signal,
+    });
     changing = false;
     if (!first) body.querySelector("h1")?.focus({ preventScroll: true });
     if (!first && phase === "result" && match.winners.includes(match.you ?? -1)) sound("win");

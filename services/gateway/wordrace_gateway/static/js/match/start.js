@@ -10,7 +10,7 @@ import { ensurePlayer } from "../lib/session.js";
 export const STRENGTHS = /** @type {const} */ (["novice", "adept", "master"]);
 
 /** @param {() => Promise<Wire.Match>} ask @param {{replace?: boolean}} [options] */
-export async function enter(ask, options) {
+async function enter(ask, options) {
   await ensurePlayer();
   await go(`/m/${(await ask()).id}`, options);
 }
@@ -27,3 +27,6 @@ export function raceBot({ game, level }, options) {
   const strength = STRENGTHS.find((each) => each === pref("bot")) ?? "adept";
   return enter(() => api.newMatch({ game, level, mode: "challenge", bots: [strength] }), options);
 }
+
+/** The address tells the lobby not to invite anyone. @param {string} id */
+export const rematch = async (id) => go(`/m/${(await api.act(id, "rematch")).id}?rematch`);

@@ -2,7 +2,7 @@
 
 import { GAMES } from "../games/catalog.js";
 import { api } from "../lib/api.js";
-import { h, set } from "../lib/dom.js";
+import { h, set, unseen } from "../lib/dom.js";
 import { dayText, points } from "../lib/format.js";
 import { go } from "../lib/router.js";
 import { levelOf, loadRules } from "../lib/rules.js";
@@ -31,25 +31,17 @@ function dayCell(date, today, played, shielded) {
     date === today.date ? go(`/daily/${GAME}`) : startMatch({ game: GAME, mode: "daily", date });
   const scored = played && (played.finished || played.score != null);
   const marks = [
-    scored && played.on_day && icon("flame"),
-    shielded && icon("shield"),
-    scored && points(played.score),
+    scored && [unseen(", scored "), points(played.score)],
+    scored && played.on_day && [icon("flame"), unseen(" on its day")],
+    shielded && [icon("shield"), unseen(", shielded")],
   ];
+  const name = h("span", {}, unseen(`${dayText(date, { month: "short" })} `), number);
   const cell = button(
     `day ${scored ? "played" : ""} ${date === today.date ? "today" : ""}`,
-    [number, h("small", {}, marks)],
+    [name, h("small", {}, marks)],
     open,
   );
-  const notes = [
-    dayText(date),
-    scored && `scored ${played.score ?? "nothing"}`,
-    scored && played.on_day && "on its day",
-    shielded && "shielded",
-  ];
-  set(cell, {
-    "aria-label": notes.filter(Boolean).join(", "),
-    "aria-current": date === today.date ? "date" : null,
-  });
+  set(cell, { "aria-current": date === today.date ? "date" : null, "data-date": date });
   return cell;
 }
 

@@ -76,7 +76,8 @@ export default async function replayPage({ params: [id], query, signal }) {
     wholeReplay(id, signal),
     loadGame(match.game),
   ]);
-  const states = statesOf({ ...start, you: null }, steps);
+  const unplaced = start.seats.map((seat) => ({ ...seat, place: null, resigned: null }));
+  const states = statesOf({ ...start, you: null, seats: unplaced }, steps);
   const panels = seatPanels(game, signal, "Players");
   const graph = scoreGraph(match, steps, (ms) => seek(stepsBy(steps, ms)));
   const slider = h("input", { type: "range", max: steps.length, "aria-label": "Move" });

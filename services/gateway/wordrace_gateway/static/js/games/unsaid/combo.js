@@ -7,13 +7,21 @@ import { handOf, tables } from "./tables.js";
 
 /** @typedef {{title: string, terms: string[], points: number}} Sum */
 
+/** Where a word's own points come from. @param {Wire.FoundWord} found */
+function wordWorth({ word, direction, points: worth }) {
+  const rare = [...word].filter((letter) => tables().letter_points[letter]);
+  const fullRow = direction === "across" && word.length === tables().size;
+  return `${word.length} letters${rare.map((letter) => ` + ${letter}`).join("")}${fullRow ? ", a full row" : ""}: ${points(worth)}`;
+}
+
 /** @param {Wire.Step} step @returns {Sum} */
 export function stepSum(step) {
   const fresh = step.words.filter((word) => !word.repeat);
   const repeats = step.words.filter((word) => word.repeat).map((word) => word.word);
   const hand = handOf(step.hand);
   const terms = [
-    fresh.map((word) => points(word.points)).join(" + "),
+    fresh.length === 1 && wordWorth(fresh[0]),
+    fresh.length > 1 && `(${fresh.map((word) => points(word.points)).join(" + ")})`,
     fresh.length > 1 && `× ${fresh.length} words`,
     fresh.length > 0 &&
       step.chain > 1 &&
@@ -36,10 +44,11 @@ export function dropSum({ steps, clean_sweep: sweep, word_of_the_day: prize, poi
     combo && tagName("unsaid", combo),
     ...steps.map((step) => handOf(step.hand)?.name),
   ].filter(Boolean);
+  const parts = steps
+    .map((step) => `${step.words.map((word) => word.word).join(" ")} ${points(step.points)}`)
+    .join(" + ");
   const terms = [
-    steps
-      .map((step) => `${step.words.map((word) => word.word).join(" ")} ${points(step.points)}`)
-      .join(" + "),
+    sweep && steps.length > 1 ? `(${parts})` : parts,
     sweep && `× ${tables().clean_sweep.multiplier} Clean Sweep`,
     prize > 0 && `+ ${points(prize)} word of the day`,
   ];
@@ -52,7 +61,7 @@ export function dropSum({ steps, clean_sweep: sweep, word_of_the_day: prize, poi
 }
 
 /** @param {Sum} sum */
-const sumText = (sum) => `${sum.title}: ${sum.terms.join(" ")}, ${points(sum.points)} points.`;
+const sumText = (sum) => `${sum.title}, ${sum.terms.join(" ")}, ${points(sum.points)} points.`;
 
 /** All that a drop scored, for screen readers. @param {Wire.DropResult} drop */
 export function dropText(drop) {

@@ -1,0 +1,83 @@
+"""Real Chromium against the real stack. A console error fails the test that caused it."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.link import Link
+from tests.browser.looks import PHONE
+from tests.browser.play import Person
+
+TIMEOUT_MS = 30_000
+expect.set_options(timeout=TIMEOUT_MS)
+
+
+# Playwright holds this thread's event loop, so it must end before any async test begins.
+@pytest.fixture(scope="module")
+def chromium():
+    names = [os.environ.get("WORDRACE_TEST_CHROMIUM"), "chromium", "chromium-browser", "chrome"]
+    path = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    assert path, "install Chromium, or name it in WORDRACE_TEST_CHROMIUM"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens an address in a browser of its own, as a stranger or as `person`.
+
+    `tolerate` holds parts of the console errors that the test provokes on purpose.
+    """
+    contexts, errors = [], []
+
+    def open_page(url, person=None, *, tolerate=(), before=None, **options):
+        defaults = {"viewport": PHONE, "reduced_motion": "reduce", "service_workers": "block"}
+        context = chromium.new_context(**defaults | options)
+        contexts.append(context)
+        context.set_default_timeout(TIMEOUT_MS)
+        if person:
+            cookie = {"name": "wordrace", "value": person.token, "url": person.url}
+            context.add_cookies([cookie | {"httpOnly": True}])
+
+        def on_console(message):
+            if message.type == "error" and not any(part in message.text for part in tolerate):
+                errors.append(f"{message.text} {message.location['url']}")
+
+        context.on("console", on_console)
+        context.on("weberror", lambda error: errors.append(error.error.stack))
+        page = context.new_page()
+        if before:
+            before(page)
+        page.goto(url)
+        return page
+
+    yield open_page
+    seen = list(errors)
+    for context in contexts:
+        context.close()
+    assert seen == []
+
+
+@pytest.fixture
+def person():
+    """Makes players who play through the API."""
+    made = []
+
+    def make(stack, name=None):
+        made.append(Person(stack.url, name))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.http.close()
+
+
+@pytest.fixture
+def link(stack):
+    """A way to the gateway that can be slowed or cut."""
+    with Link(stack.gateways[0].port) as made:
+        yield made

@@ -1,0 +1,195 @@
+"""Quick match, bots, watching, replays, leaderboards and profiles."""
+
+import json
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.looks import inspect
+from tests.browser.play import (
+    await_board,
+    await_letter,
+    best_plays,
+    heading,
+    match_id_of,
+    own_match,
+    press,
+    type_drops,
+)
+
+
+def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person):
+    stack = new_stack()
+    player, rival = person(stack, "Ada"), person(stack, "Grace")
+    tv = visit(f"{stack.url}/watch")
+    expect(tv.get_by_text("No public race is on")).to_be_visible()
+    inspect(tv, "watch-empty")
+    tv.get_by_role("link", name="Wordrace TV").click()
+    heading(tv, "Between races")
+    inspect(tv, "tv-idle")
+
+    page = visit(stack.url, player)
+    press(page, "Quick match")
+    heading(page, "Looking for a rival")
+    other = visit(stack.url, rival)
+    press(other, "Quick match")
+    await_letter(page)
+    await_letter(other)
+    match_id = match_id_of(page)
+    expect(tv.locator(".seat .name")).to_have_count(2)
+    other.goto(f"{stack.url}/watch")
+    expect(other.locator(".match-list li")).to_contain_text(["Ada"])
+    inspect(other, "watch")
+
+    following = rival.create(listed=True, bots=["novice"])
+    rival.move(match_id, "drop", column=0)
+    rival.move(match_id, "resign")
+    player.drop(match_id)
+    heading(page, "You win!")
+    change = player.seat(match_id)["rating_change"]
+    expect(page.locator(".rating-change b").first).to_have_text(f"+{change}")
+    inspect(page, "result-rated")
+
+    page.get_by_role("link", name="Grace").first.click()
+    expect(page.locator(".figure", has_text="You won")).to_have_text("You won1")
+    expect(page.locator(".match-list")).to_contain_text("Ada")
+    inspect(page, "profile")
+    other.goto(f"{stack.url}/games")
+    expect(other.locator(f"a[href='/m/{following}']")).to_contain_text("Running")
+    expect(other.locator(f"a[href='/m/{match_id}']")).to_contain_text("2nd")
+    inspect(other, "my-games")
+    page.goto(f"{stack.url}/leaderboards?mode=ratings")
+    expect(page.locator(".standings .name")).to_have_text(["Ada", "Grace"])
+    inspect(page, "ratings")
+    expect(tv.locator(".seat .tag")).to_have_text("Bot")
+
+
+def test_a_lone_player_can_cancel_or_take_the_bot_that_is_offered(new_stack, visit):
+    stack = new_stack()
+    page = visit(stack.url)
+    page.get_by_label("Suit Spell").check()
+    press(page, "Quick match")
+    first = match_id_of(page)
+    expect(page.get_by_role("timer")).to_be_visible()
+    expect(page.get_by_role("button", name="Race a bot")).to_have_count(0)
+    press(page, "Cancel")
+    heading(page, "Same letters")
+    assert own_match(page, first)["status"] == "cancelled"
+
+    press(page, "Quick match")
+    heading(page, "Looking for a rival")
+    stack.advance(10)
+    page.reload()
+    expect(page.get_by_role("button", name="Race a bot")).to_be_visible()
+    inspect(page, "quick-match")
+    press(page, "Race a bot")
+    expect(page.locator(".seat .tag")).to_have_text("Bot")
+    expect(page.locator(".hand button")).to_have_count(7)
+
+    page.goto(stack.url)
+    page.get_by_label("Unsaid").check()
+    press(page, "Race a bot")
+    match_id = match_id_of(page)
+    type_drops(page, match_id, 2)
+    expect(page.locator(".seat .well [data-column]").first).to_be_attached()
+    stack.advance(240)
+    expect(page.locator(".finish li")).to_have_count(2)
+
+
+def test_a_replay_equals_the_live_match_wherever_it_is_scrubbed_to(stack, visit, person):
+    player, rival = person(stack), person(stack)
+    match_id = player.create(pace="anytime")
+    page = visit(f"{stack.url}/m/{match_id}/replay")
+    heading(page, "No replay yet")
+    boards = [[""] * 7] + [player.drop(match_id, 1)["columns"] for _ in range(30)]
+    player.move(match_id, "resign")
+    rival.join(match_id)
+    for number in range(35):
+        rival.move(match_id, "drop", column=number % 7)
+    rival.move(match_id, "resign")
+    steps = player.get(f"/matches/{match_id}/replay")["steps"]
+
+    def shows(at):
+        drops = [s for s in steps[:at] if s["change"]["seat"] == 0 and s["move"]["type"] == "drop"]
+        await_board(page, boards[len(drops)], "[data-seat='0']")
+
+    page.reload()
+    slider = page.get_by_role("slider")
+    for at in (40, 3, len(steps), 0, 21, 22, 21):
+        slider.fill(str(at))
+        shows(at)
+    expect(page).to_have_url(re.compile(r"at=21$"))
+    page.reload()
+    shows(21)
+    inspect(page, "replay")
+    for _ in range(2):
+        slider.fill(str(len(steps) - 8))
+        press(page, re.compile("^Play$"))
+        expect(slider).to_have_value(str(len(steps)))
+        shows(len(steps))
+
+    missed = [step["missed"] for step in steps if step["missed"]]
+    assert page.locator(".missed li").count() <= len(missed)
+    for miss in sorted(missed, key=lambda miss: miss["got"] - miss["points"])[:1]:
+        expect(page.locator(".missed li", has_text=miss["words"][0]).first).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the record").click()
+    assert json.loads(Path(download.value.path()).read_text())["id"] == match_id
+
+
+def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, person):
+    stack = new_stack(now=datetime(2027, 2, 3, 17, tzinfo=UTC))
+    people = [person(stack) for _ in range(24)]
+    cards = None
+    for each in people:
+        match_id = each.create("suit_spell", "daily")
+        cards = cards or best_plays(each.match(match_id)["deal"])[0].cards
+        each.move(match_id, "play", cards=cards)
+    names = [each.name for each in people]
+    page = visit(f"{stack.url}/leaderboards", people[-1])
+    page.get_by_role("link", name="Suit Spell").click()
+    expect(page).to_have_url(re.compile("suit_spell"))
+    page.get_by_role("link", name="Daily").click()
+    rows = page.locator(".standings .name")
+    expect(rows).to_have_text(names[:20])
+    inspect(page, "leaderboard")
+    page.get_by_role("link", name="Next page").click()
+    expect(rows).to_have_text(names[20:])
+    page.go_back()
+    page.get_by_role("link", name="Around me").click()
+    expect(page.locator(".own .rank")).to_have_text("24")
+
+    stack.advance(2 * 86400)
+    page.goto(f"{stack.url}/leaderboards?game=suit_spell&mode=daily")
+    expect(page.get_by_text("Nobody here yet")).to_be_visible()
+    page.get_by_label("Day", exact=True).fill("2027-02-03")
+    press(page, "Show")
+    expect(rows).to_have_text(names[:20])
+    page.get_by_role("link", name="Week").click()
+    expect(page).to_have_url(re.compile("window=week"))
+    expect(rows).to_have_text(names[:20])
+
+
+def test_unknown_expired_and_withdrawn_matches_each_say_so(new_stack, visit, person):
+    stack = new_stack()
+    player = person(stack)
+    page = visit(f"{stack.url}/m/nosuchmatch", player, tolerate=["status of 404"])
+    heading(page, "No such match")
+    inspect(page, "unknown-match")
+    assert page.goto(f"{stack.url}/no/such/page").status == 404
+    heading(page, "Page not found")
+    inspect(page, "not-found")
+
+    page.goto(f"{stack.url}/m/{player.create()}")
+    called_off = page.url
+    press(page, "Call it off")
+    heading(page, "Same letters")
+    page.goto(called_off)
+    heading(page, "called off")
+    press(page, "Start a new race")
+    heading(page, "Invite a friend")
+    stack.advance(3601)
+    heading(page, "This invitation has expired")
+    inspect(page, "expired")

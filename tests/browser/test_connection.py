@@ -1,0 +1,155 @@
+"""Slow, lost and dropped connections."""
+
+from playwright.sync_api import expect
+
+from tests.browser.looks import inspect, photograph
+from tests.browser.play import (
+    await_board,
+    await_letter,
+    drawn_columns,
+    heading,
+    press,
+    type_drops,
+)
+from tests.support.stack import wait_until
+
+BROKEN = ("WebSocket connection", "net::ERR_")
+
+
+def moves_stored(player, match_id, count):
+    return wait_until(lambda: (seat := player.seat(match_id))["moves"] >= count and seat)
+
+
+def test_a_letter_falls_before_the_server_answers(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    page = visit(f"{link.url}/m/{match_id}", player)
+    await_letter(page)
+    seat = player.seat(match_id)
+    link.losing = {"up"}
+    page.locator(".column").nth(2).click()
+    page.locator(".column").nth(5).click()
+    assert drawn_columns(page) == ["", "", seat["current"], "", "", seat["queue"][0], ""]
+    assert player.seat(match_id)["moves"] == 0
+
+
+def test_fast_input_with_300_ms_of_delay_loses_nothing(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    page = visit(f"{link.url}/m/{match_id}", player, reduced_motion="no-preference")
+    await_letter(page)
+    link.round_trip_s = 0.3
+    keys = "1234567" * 3 + "h" + "7654321" * 2 + "h4"
+    page.keyboard.type(keys)
+    seat = moves_stored(player, match_id, len(keys) - 1)
+    await_board(page, seat["columns"])
+    expect(page.locator(".own-score")).to_have_text(f"Your score: {seat['score']:,}")
+    player.move(match_id, "resign")
+    moves = player.get(f"/matches/{match_id}/record")["seats"][0]["moves"]
+    columns = [move["column"] + 1 for move in moves if move["type"] == "drop"]
+    assert "".join(map(str, columns)) == keys.replace("h", "")
+    assert moves[-2]["held"]
+
+
+def test_a_race_goes_on_through_a_dropped_connection(stack, link, visit, person):
+    player, rival = person(stack), person(stack)
+    match_id = player.create()
+    rival.join(match_id)
+    page = visit(f"{link.url}/m/{match_id}", player, tolerate=BROKEN)
+    type_drops(page, match_id, 4)
+
+    # One move is stored and its answer lost. Two more are made with no connection at all.
+    link.losing = {"down"}
+    page.keyboard.press("1")
+    moves_stored(player, match_id, 5)
+    link.cut()
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    page.keyboard.type("12")
+    inspect(page, "reconnecting")
+    rival.drop(match_id, 4)
+    link.mend()
+
+    expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    seat = moves_stored(player, match_id, 7)
+    await_board(page, seat["columns"])
+    await_board(page, rival.seat(match_id)["columns"], ".seat")
+    assert (seat["moves"], seat["letters_left"]) == (7, 53)
+    type_drops(page, match_id, 3)
+    rival.move(match_id, "resign")
+    player.drop(match_id)
+    heading(page, "You win!")
+
+
+def test_a_phone_that_slept_catches_up_when_it_wakes(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    page = visit(f"{link.url}/m/{match_id}", player)
+    await_letter(page)
+    link.losing = {"down"}
+    heard = link.bytes_down
+    seat = player.drop(match_id, 1)
+    wait_until(lambda: link.bytes_down > heard)
+    link.mend()
+    assert drawn_columns(page) == [""] * 7
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await_board(page, seat["columns"])
+
+
+def test_two_tabs_of_one_seat_stay_in_step(stack, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    first, second = (visit(f"{stack.url}/m/{match_id}", player) for _ in range(2))
+    await_board(second, type_drops(first, match_id, 3)["columns"])
+    first.close()
+    await_board(second, type_drops(second, match_id, 3)["columns"])
+    assert player.seat(match_id)["moves"] == 6
+
+
+def test_the_server_overrules_a_move_that_another_tab_got_in_before(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    page = visit(f"{link.url}/m/{match_id}", player, tolerate=BROKEN)
+    await_letter(page)
+    link.cut()
+    page.keyboard.type("12")
+    player.move(match_id, "drop", column=6)
+    link.mend()
+    expect(page.locator(".toast")).to_be_visible()
+    await_board(page, player.seat(match_id)["columns"])
+    # The second drop was meant to follow the first, and must not land without it.
+    assert player.seat(match_id)["moves"] == 1
+
+
+def test_loading_and_offline_have_screens_and_the_page_comes_back(stack, link, visit):
+    page = visit(f"{link.url}/rules", tolerate=BROKEN, service_workers="allow")
+    heading(page, "Rules")
+    page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+    page.get_by_role("link", name="Watch").click()
+    heading(page, "Live now")
+    page.get_by_role("link", name="Rules").click()
+    heading(page, "Rules")
+
+    link.losing = {"up"}
+    page.get_by_role("link", name="Watch").click()
+    heading(page, "Loading")
+    inspect(page, "loading")
+    link.cut()
+    heading(page, "You're offline")
+    inspect(page, "offline")
+    link.mend()
+    press(page, "Try again")
+    heading(page, "Live now")
+
+    page.context.set_offline(True)
+    expect(page.locator("#offline")).to_be_visible()
+    photograph(page, "offline-banner")
+    page.context.set_offline(False)
+    expect(page.locator("#offline")).to_be_hidden()
+
+    link.cut()
+    page.reload()
+    heading(page, "You're offline")
+    inspect(page, "offline-start")
+    link.mend()
+    page.get_by_role("link", name="Try again").click()
+    heading(page, "Live now")
