@@ -5,20 +5,18 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from wordrace_shared import events as ev
 from wordrace_shared import ratings
 from wordrace_shared.clock import to_datetime
+from wordrace_shared.wire.frames import Update
 
 from ..rules.game import Fields
 from .state import Match, Seat, commitment_to
 
 _encode = msgspec.json.Encoder().encode
-_CARRIED_BY_UPDATES = (ev.Moved, ev.TimedOut, ev.Scored, ev.Ranked)
-
-# What decides the part of a seat's view that moves change: position, sight, moves and finished.
-_Basis = tuple[Any, Hashable, int, bool]
+_CARRIED_BY_UPDATES = frozenset({ev.Moved, ev.TimedOut, ev.Scored, ev.Ranked})
 
 
 def snapshot(match: Match, viewer: int | None) -> Fields:
@@ -57,7 +55,7 @@ def player_of(seat: Seat) -> Fields:
 
 def play_of(match: Match, viewer: int | None, number: int) -> Fields:
     """The fields of a seat that moves change."""
-    return _render(match, _basis(match, viewer, number))
+    return _plays(match, (viewer,), number, [])[0].fields
 
 
 def difference(number: int, old: Fields, new: Fields) -> Fields:
@@ -66,55 +64,69 @@ def difference(number: int, old: Fields, new: Fields) -> Fields:
     return change
 
 
+class _Play(Struct, eq=False, gc=False):
+    """The part of a seat's view that moves change, and all that decides it."""
+
+    position: Any
+    sight: Hashable
+    moves: int
+    finished: bool
+    fields: Fields
+
+
 class Updates:
-    """Makes one match's update frames. It keeps the last views, so as to render each only once."""
+    """Makes one match's update frames. Viewers who see a seat alike share the work on it."""
 
     __slots__ = ("_shown", "_version")
 
     def __init__(self) -> None:
         self._version = 0
-        self._shown: list[list[tuple[_Basis, Fields]]] = []
+        # By seat, and then by viewer.
+        self._shown: list[list[_Play]] = []
 
     def frames(self, before: Match | None, after: Match, events: Sequence[ev.Event]) -> list[Raw]:
         """One for each seat and then the spectators', or none if viewers need a snapshot."""
-        if before is None or not all(isinstance(event, _CARRIED_BY_UPDATES) for event in events):
+        if before is None or not _CARRIED_BY_UPDATES.issuperset(map(type, events)):
             self._shown, self._version = [], 0
             return []
         numbers = range(len(after.seats))
         viewers = (*numbers, None)
         if self._version != before.version:
-            self._shown = [
-                [(_basis(before, v, n), play_of(before, v, n)) for n in numbers] for v in viewers
-            ]
+            self._shown = [_plays(before, viewers, number, []) for number in numbers]
         self._version = after.version
 
-        rendered: dict[tuple[int, Hashable, int, bool], Fields] = {}
-        frames = []
-        for viewer, shown in zip(viewers, self._shown, strict=True):
-            changes = []
-            for number, (old_basis, old) in enumerate(shown):
-                basis = _basis(after, viewer, number)
-                if basis[0] is old_basis[0] and basis[1:] == old_basis[1:]:
-                    continue
-                key = (id(basis[0]), *basis[1:])
-                new = rendered.get(key) or rendered.setdefault(key, _render(after, basis))
-                shown[number] = (basis, new)
-                if new != old:
-                    changes.append(difference(number, old, new))
-            update = {"type": "update", "version": after.version, "status": after.status}
-            frames.append(Raw(_encode({**update, "seats": changes})))
-        return frames
+        updates = [Update(after.version, after.status, []) for _ in viewers]
+        for number, olds in enumerate(self._shown):
+            news = self._shown[number] = _plays(after, viewers, number, olds)
+            changes: dict[tuple[_Play, _Play], Any] = {}
+            for update, old, new in zip(updates, olds, news, strict=True):
+                if new is not old:
+                    if (change := changes.get((old, new))) is None:
+                        change = changes[old, new] = difference(number, old.fields, new.fields)
+                    if len(change) > 1:
+                        update.seats.append(change)
+        return [Raw(_encode(update)) for update in updates]
 
 
-def _basis(match: Match, viewer: int | None, number: int) -> _Basis:
-    seat = match.seats[number]
-    position, sight = match.game.look(match, viewer, number)
-    return position, sight, len(seat.moves), seat.finished
-
-
-def _render(match: Match, basis: _Basis) -> Fields:
-    position, sight, moves, finished = basis
-    return {"moves": moves, "finished": finished, **match.game.render(position, sight)}
+def _plays(
+    match: Match, viewers: Sequence[int | None], number: int, known: list[_Play]
+) -> list[_Play]:
+    """One seat as each viewer sees it. What is `known` is not rendered again."""
+    seat, game = match.seats[number], match.game
+    moves, finished = len(seat.moves), seat.finished
+    known = [play for play in known if play.moves == moves and play.finished == finished]
+    plays = []
+    for viewer in viewers:
+        position, sight = game.look(match, viewer, number)
+        for play in known:
+            if play.position is position and play.sight == sight:
+                break
+        else:
+            fields = {"moves": moves, "finished": finished, **game.render(position, sight)}
+            play = _Play(position, sight, moves, finished, fields)
+            known.append(play)
+        plays.append(play)
+    return plays
 
 
 def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:

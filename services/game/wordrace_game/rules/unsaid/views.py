@@ -80,6 +80,8 @@ def render(position: Position, sight: Sight) -> Fields:
     result = last.result if last else None
     if sight.face_up is not None:
         letters = letters[: sight.face_up].ljust(len(letters), FACE_DOWN)
+    # In a close race only the queue is ahead of what is face up, and no tile is.
+    if sight.face_up is not None and position.used > sight.face_up:
         limit = mark(sight.face_up)
         if board != EMPTY_BOARD:
             board = _masked(board, position.marks, limit)
