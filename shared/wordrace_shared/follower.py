@@ -15,11 +15,13 @@ from .ids import new_id
 from .rpc import encode
 from .streams import Stored
 
-BATCH = 1000
+BATCH = 250
 PULL_S = 2
 _SECOND_NS = 1_000_000_000
-_PULL = encode({"batch": BATCH, "expires": PULL_S * _SECOND_NS})
-_PULL_EXPIRED = "408"
+# It waits for one message, and ends as soon as no more are ready. So while the caller is away,
+# messages gather in the server, and wake neither it nor us one by one.
+_PULL = encode({"batch": BATCH, "expires": PULL_S * _SECOND_NS, "no_wait": True})
+_PULL_ENDED = ("404", "408")
 
 
 class Follower:
@@ -73,7 +75,7 @@ class Follower:
             if monotonic() >= give_up_at:
                 break
         taken, self._buffer = self._buffer, []
-        if self._healthy and not self._owed:
+        if self._healthy and self.pending and not self._owed:
             self._pull()  # The server reads ahead while the caller works.
         return taken
 
@@ -118,7 +120,7 @@ class Follower:
         self._woken.set()
         if not message.reply:
             self._owed = 0
-            self._healthy = status_of(message) == _PULL_EXPIRED
+            self._healthy = status_of(message) in _PULL_ENDED
             return
         self._healthy = False
         with contextlib.suppress(ValueError):

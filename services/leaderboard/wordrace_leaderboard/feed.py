@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from wordrace_shared import follower, streams, subjects
+from wordrace_shared import streams, subjects
 from wordrace_shared.bus import NoReply
 from wordrace_shared.eventlog import EventLog, key_of
 from wordrace_shared.events import Entry
@@ -18,8 +18,8 @@ from .projection import Item, decode, matters
 
 # Reading waits once this many are held. Each partition may add one more of its own batches.
 MAX_BATCH_ITEMS = 2000
-# Moves are left to gather for this long, to spare the loop a turn for each.
-GATHER_S = 0.025
+# Moves are left to gather in the log for this long, to spare the loop a turn for each.
+GATHER_S = 0.1
 MAX_STALL_S = 30
 
 
@@ -71,7 +71,7 @@ class Feed:
                 await self._room.wait()
                 if batch:
                     self._add(part, batch)
-                if source.pending < follower.BATCH:
+                if batch and not source.pending:
                     await asyncio.sleep(GATHER_S)
 
     def _add(self, part: _Partition, batch: list[Stored]) -> None:
