@@ -36,7 +36,8 @@ MAX_OPEN_CACHED = 20_000
 MAX_OVER_CACHED = 500
 MAX_WAITING_COMMANDS = 256
 MAX_ATTEMPTS = 20
-ENTRIES_PER_SLICE = 50
+# Another command needs several turns of the loop, and waits for a slice in each.
+ENTRIES_PER_SLICE = 10
 # Prizes, days and players have keys in the log too. A match's id is base 32, which has no zero.
 OTHER_KEY_PREFIX = "0"
 
