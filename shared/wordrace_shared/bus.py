@@ -8,6 +8,7 @@ functions that run in order of arrival and must not block.
 import asyncio
 import contextlib
 import itertools
+import random
 from collections import deque
 from collections.abc import Callable
 from time import monotonic
@@ -80,6 +81,7 @@ class Bus:
 
     def __init__(self, url: str, service: str) -> None:
         self._servers = [part.strip() for part in required(url, "WORDRACE_NATS_URL").split(",")]
+        random.shuffle(self._servers)
         self._service = service
         self._client = Client()
         self._replies = self.new_inbox()
@@ -104,12 +106,26 @@ class Bus:
         await self.flush()
         for task in self._tasks:
             task.cancel()
+        await self._close_client()
+
+    async def change_node(self) -> None:
+        """Reconnect, trying this node last."""
+        if url := self._client.connected_url:
+            log.warning("nats_node_left", host=url.hostname, port=url.port)
+            self._servers.sort(key=lambda server: url.netloc in server)
+            await self._close_client()
+
+    async def _close_client(self) -> None:
         with contextlib.suppress(errors.Error, OSError, TimeoutError):
             await asyncio.wait_for(self._client.close(), 2)
 
     @property
     def connected(self) -> bool:
         return self._client.is_connected
+
+    @property
+    def has_other_nodes(self) -> bool:
+        return len(self._servers) > 1
 
     @property
     def server_version(self) -> tuple[int, int, int]:
@@ -192,6 +208,7 @@ class Bus:
             await self._client.connect(
                 self._servers,
                 name=self._service,
+                dont_randomize=True,
                 error_cb=self._note_error,
                 reconnected_cb=self._reconnected,
                 inbox_prefix=subjects.inbox(self._service),

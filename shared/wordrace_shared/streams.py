@@ -17,6 +17,9 @@ _NO_STREAM = 10059
 _NOT_STORED = 10077
 _OUT_OF_ROOM = {10002, 10023, 10028, 10047}
 
+# Replicas answer a heartbeat every second.
+_REPLICA_SILENCE_NS = 3_000_000_000
+
 
 class Conflict(Exception):
     """Somebody else wrote to the subject first."""
@@ -44,10 +47,30 @@ class StreamState(Struct):
     bytes: int
 
 
+class _Replica(Struct):
+    # Nanoseconds since it was last heard, or 0 if it never was.
+    active: int = 0
+
+
+class _Cluster(Struct):
+    leader: str = ""
+    replicas: list[_Replica] = []
+
+
 class StreamInfo(Struct):
     config: dict[str, Any]
     created: str
     state: StreamState
+    cluster: _Cluster | None = None
+
+    @property
+    def has_quorum(self) -> bool:
+        """A node that is cut off from its peers still describes its streams."""
+        if self.cluster is None:
+            return True
+        peers = self.cluster.replicas
+        heard = sum(0 < peer.active < _REPLICA_SILENCE_NS for peer in peers)
+        return bool(self.cluster.leader) and 2 * (heard + 1) > len(peers) + 1
 
 
 class _Failure(Struct):

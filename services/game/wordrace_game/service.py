@@ -38,7 +38,8 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     async def ready() -> bool:
         try:
             up = serving.is_set() and not stop.is_set()
-            return up and await streams.info(bus, subjects.STATE_STREAM) is not None
+            state = await streams.info(bus, subjects.STATE_STREAM) if up else None
+            return state is not None and state.has_quorum
         except NoReply:
             return False
 

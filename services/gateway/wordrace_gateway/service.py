@@ -8,6 +8,7 @@ import structlog
 
 from wordrace_shared.bus import Bus
 from wordrace_shared.clock import Clock
+from wordrace_shared.failover import leaving_if_stranded
 from wordrace_shared.settings import Settings, required
 
 from . import metrics, server
@@ -52,7 +53,10 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
 
 
 async def _work_on_nats(gateway: Gateway) -> None:
-    async with gateway.backend.bus:
+    async def hears_a_worker() -> bool:
+        return gateway.backend.game.workers.any_alive()
+
+    async with gateway.backend.bus as bus, leaving_if_stranded(bus, hears_a_worker):
         await gateway.start()
         await asyncio.gather(
             hiding.keep_sweeping(gateway.store, gateway.ask),

@@ -9,6 +9,7 @@ from wordrace_shared import rpc, subjects
 from wordrace_shared.bus import Bus
 from wordrace_shared.clock import Clock
 from wordrace_shared.errors import Refusal
+from wordrace_shared.failover import leaving_if_stranded
 from wordrace_shared.health import health_server
 from wordrace_shared.queries import GetLiveMatches, Query
 from wordrace_shared.settings import Settings, required
@@ -49,6 +50,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         held.callback(writer.terminate)
         await held.enter_async_context(health_server(settings, ready))
         await held.enter_async_context(bus)
+        await held.enter_async_context(leaving_if_stranded(bus))
         answering = rpc.Tasks()
         held.push_async_callback(answering.close, STOP_GRACE_S)
         subscription = await rpc.serve(bus, subjects.QUERY, reply, answering)
