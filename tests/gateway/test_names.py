@@ -58,6 +58,7 @@ def test_names_that_differ_to_the_eye_do_not_clash(one, other):
         *("Nguyễn", "O'Brien", "Anne-Marie", "نیک\u200cروش", "Sam 🎲", "<b>Bo</b>"),
         *("Scunthorpe", "Pakistan", "Spicer", "Fagan", "Nigel", "Niger", "Nazir", "Van Dyke"),
         *("Raccoon", "Sniggers", "Dick", "Cassandra"),
+        *("Chin K.", "Trần Ny", "Na Zi", "Pak 1", "Chirag Head", "Jenni G. Gerber"),
     ],
 )
 def test_ordinary_names_in_any_script_are_taken_as_they_are(name):
@@ -76,7 +77,13 @@ def test_a_tower_of_accents_is_refused():
     assert code_for("Z" + "\u0301\u0302" * 4) == "bad_name"
 
 
-@pytest.mark.parametrize("hidden", ["snttbg", "kSNTT0Gk", "s n t t b g", "OvtErgneq", "snnnt 99"])
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        *("snttbg", "kSNTT0Gk", "s n t t b g", "OvtErgneq", "snnnt 99"),
+        *("ovt snt tbgf", "kksnTTbg", "er gneq", "AnMv", "a.n.m.v", "Zl Anmv"),
+    ],
+)
 def test_slurs_are_refused_however_they_are_dressed(hidden):
     name = codecs.decode(hidden, "rot13")
     assert code_for(name) == "offensive_name"

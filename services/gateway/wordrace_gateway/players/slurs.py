@@ -7,11 +7,14 @@ name or a surname in wide use is left out.
 import codecs
 import re
 import unicodedata
+from itertools import combinations
 
-# No ordinary word or name holds one of these.
+# No ordinary word holds one of these, though two names may where they meet: Chirag Head.
 _ANYWHERE = "avttre snttbg jrgonpx gbjryurnq enturnq cbepuzbaxrl wvtnobb urvyuvgyre fvrturvy"
 # These stand inside innocent words, such as Pakistan, spice and raccoon, so they count only whole.
-_WHOLE = "avttn snt fcvp puvax cnxv genaal ergneq ornare qnexvr furznyr anmv uvgyre"
+_WHOLE = "avttn snt fcvp ergneq ornare qnexvr furznyr uvgyre"
+# So do these, and in two pieces they are people's names, such as Chin K. and Tran Ny.
+_UNBROKEN = "puvax cnxv genaal anmv"
 _INNOCENT = re.compile("snigger")
 _DIGITS_AS_LETTERS = str.maketrans("013457@$!", "oieastasi")
 
@@ -24,17 +27,28 @@ def _pattern(words: str) -> str:
 
 
 _anywhere = re.compile(_pattern(_ANYWHERE))
+_spaced = re.compile(f"(?:{_pattern(_ANYWHERE)})s?")
 _whole = re.compile(f"(?:{_pattern(_WHOLE)})s?")
+_unbroken = re.compile(f"(?:{_pattern(_UNBROKEN)})s?")
 
 
 def has_slur(name: str) -> bool:
     bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).lower()
-    for spelling in (parted, parted.translate(_DIGITS_AS_LETTERS)):
-        words = re.findall(r"[^\W\d_]+", spelling)
-        joined = "".join(words)
-        if _anywhere.search(_INNOCENT.sub(" ", joined)):
-            return True
-        if any(_whole.fullmatch(word) for word in (*words, joined)):
-            return True
-    return False
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)
+    return any(
+        _spells_slur(re.findall(r"[^\W\d_]+", spelling))
+        for text in (bare.lower(), parted.lower())
+        for spelling in (text, text.translate(_DIGITS_AS_LETTERS))
+    )
+
+
+def _spells_slur(words: list[str]) -> bool:
+    joined = "".join(words)
+    pieces = [*words, joined] if len(words) > 2 else words
+    runs = ("".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+    return (
+        any(_anywhere.search(_INNOCENT.sub(" ", word)) for word in words)
+        or any(map(_spaced.fullmatch, runs))
+        or any(map(_whole.fullmatch, (*words, joined)))
+        or any(map(_unbroken.fullmatch, pieces))
+    )
