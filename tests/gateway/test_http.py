@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.gateway.clients import drop, refusal, until
+from tests.gateway.clients import Client, drop, refusal, until
 from wordrace_game.words import load_word_lists
 
 
@@ -17,6 +17,16 @@ async def test_a_guest_needs_no_body_and_gets_a_cookie_that_scripts_cannot_read(
     session = await stranger.request("GET", "session", headers=cookie)
     assert session.json() == {"me": me}
     assert session.cookies["wordrace"] == player["token"]
+
+
+async def test_an_https_sites_cookie_stays_secure_behind_a_proxy_that_is_not_trusted(new_stack):
+    site = "https://play.example"
+    browser = Client(new_stack(leaderboards=0, env={"WORDRACE_PUBLIC_URL": site}).url)
+    made = await browser.request("POST", "players", headers={"origin": site})
+    cookie = {"cookie": f"wordrace={made.json()['token']}"}
+    renewed = await browser.request("GET", "session", headers=cookie)
+    for response in (made, renewed):
+        assert "; secure" in response.headers["set-cookie"].lower()
 
 
 async def test_a_bad_token_is_refused_but_a_bad_cookie_reads_as_a_stranger(stranger, ann):
@@ -93,6 +103,12 @@ async def test_a_body_of_no_stated_length_is_bounded_too(ann):
 )
 async def test_a_bad_address_gets_a_problem_document(stranger, path, expected):
     assert await stranger.refused("GET", path) == expected
+
+
+@pytest.mark.parametrize("host", [b"a:b", b"a:99999", b"[", b"\xe9"])
+async def test_a_malformed_host_is_refused(stranger, host):
+    for path in ("/", "live?limit=x"):
+        assert await stranger.refused("GET", path, headers={"host": host}) == (400, "bad_request")
 
 
 async def test_a_wrong_method_gets_a_problem_document(stranger):

@@ -14,6 +14,7 @@ from wordrace_shared.commands import Look
 from wordrace_shared.errors import Refusal, unavailable
 from wordrace_shared.wire.matches import Match
 
+from .askers import has_sound_host
 from .context import Gateway
 from .limits import MAX_BODY_BYTES
 from .openapi import COMPONENTS, complete
@@ -67,6 +68,8 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
             await deny(scope, send, unavailable("NATS"))
         elif scope["type"] == "websocket":
             await admit(gateway, scope, send)
+        elif not has_sound_host(scope):
+            await deny(scope, send, Refusal(400, "bad_request", "Send a valid Host header."))
         else:
             await http(scope, receive, send)
 

@@ -53,6 +53,17 @@ def check_origin(asker: Asker, public_url: str) -> None:
         raise Refusal(403, "bad_origin", detail)
 
 
+def has_sound_host(scope: Any) -> bool:
+    """Litestar builds URLs from the Host header, and raises on one that it cannot parse."""
+    try:
+        for name, value in scope["headers"]:
+            if name == b"host":
+                _ = urlsplit(f"//{value.decode('ascii')}").port
+    except ValueError:
+        return False
+    return True
+
+
 def is_secure(asker: Asker) -> bool:
     return asker.scope["scheme"] in ("https", "wss")
 

@@ -42,13 +42,15 @@ _MAX_EXPORT_PAGES = 1000
 
 def cookie(request: Call, token: str) -> Cookie:
     """An empty token removes the cookie."""
+    # A GET has no Origin, and a proxy that isn't trusted hides its TLS.
+    site = request.headers.get("origin") or gateway_of(request).settings.public_url
     return Cookie(
         key=COOKIE,
         value=token,
         max_age=_COOKIE_LIFE_S if token else 0,
         httponly=True,
         samesite="lax",
-        secure=is_secure(request) or request.headers.get("origin", "").startswith("https://"),
+        secure=is_secure(request) or site.lower().startswith("https://"),
     )
 
 
