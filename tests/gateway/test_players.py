@@ -83,6 +83,17 @@ async def test_a_link_works_once_and_a_recovery_code_until_it_is_replaced(strang
     assert (me["devices"], me["has_recovery_code"]) == (4, True)
 
 
+async def test_a_link_ends_after_ten_minutes(stack, stranger, ann):
+    link = await ann.post("me/link")
+    database = await asyncpg.connect(stack.database_url)
+    try:
+        age = "UPDATE gateway.players SET link_expires_ms = link_expires_ms - 600000 WHERE id = $1"
+        await database.execute(age, ann.id)
+    finally:
+        await database.close()
+    assert await stranger.refused("POST", "sign-in", {"code": link["code"]}) == (400, "bad_code")
+
+
 async def test_signing_others_out_ends_their_tokens_sockets_and_links(stranger, ann):
     match_id = await ann.endless()
     phone = await stranger.sign_in((await ann.post("me/link"))["code"])
