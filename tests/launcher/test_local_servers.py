@@ -1,4 +1,5 @@
 import socket
+from base64 import b64decode
 from datetime import UTC, datetime, timedelta
 
 import asyncpg
@@ -6,6 +7,7 @@ import nats
 import pytest
 
 from tests.support.clock import OffsetClock
+from tests.support.stack import wait_until
 
 BARE = {"games": 0, "gateways": 0, "leaderboards": 0}
 
@@ -49,10 +51,8 @@ async def test_a_cluster_keeps_a_write_when_its_leader_is_killed(new_stack):
         first = stack.nats_leader("KEPT")
         await log.publish("kept", b"move")
     first.kill()
-    second = stack.nats_leader("KEPT")
-    url = stack.nats_url.split(",")[stack.nats_nodes.index(second)]
-    async with await nats.connect(url) as client:
-        assert (await client.jetstream(timeout=30).get_msg("KEPT", 1)).data == b"move"
+    kept = wait_until(lambda: stack.ask_jetstream("STREAM.MSG.GET.KEPT", {"seq": 1}))
+    assert b64decode(kept["message"]["data"]) == b"move"
 
 
 def test_every_reader_of_a_stacks_clock_sees_it_move(new_stack):

@@ -150,7 +150,14 @@ class Stack:
         for node in self.nats_nodes:
             node.wait_ready()
         if cluster:
-            wait_until(lambda: "limits" in self._ask_jetstream("INFO"))
+            # A leader is chosen by two nodes, and three replicas need the third as well.
+            probe = {"name": "PROBE", "num_replicas": 3}
+            wait_until(lambda: self.ask_jetstream("STREAM.CREATE.PROBE", probe))
+            wait_until(self._delete_probe)
+
+    def _delete_probe(self):
+        self.ask_jetstream("STREAM.DELETE.PROBE")
+        return self.ask_jetstream("STREAM.NAMES").get("total") == 0
 
     def add(self, service, env=None):
         """Starts one more "game", "gateway" or "leaderboard", and returns it without waiting."""
@@ -204,19 +211,21 @@ class Stack:
         nodes = {node.name: node for node in self.nats_nodes if node.running and not node.paused}
 
         def leader():
-            info = self._ask_jetstream(f"STREAM.INFO.{stream}")
+            info = self.ask_jetstream(f"STREAM.INFO.{stream}")
             return nodes.get(info.get("cluster", {}).get("leader"))
 
         return wait_until(leader)
 
-    def _ask_jetstream(self, question):
+    def ask_jetstream(self, question, body=None):
+        """JetStream's answer, or {} if it gave none or an error."""
+        request = json.dumps(body).encode() if body else b""
         urls = zip(self.nats_nodes, self.nats_url.split(","), strict=True)
         live = [url for node, url in urls if node.running and not node.paused]
 
         async def ask():
             async with await nats.connect(live) as client:
                 try:
-                    reply = await client.request(f"$JS.API.{question}", timeout=1)
+                    reply = await client.request(f"$JS.API.{question}", request, timeout=2)
                 except (nats.errors.Error, TimeoutError):
                     reply = None
             answer = json.loads(reply.data) if reply else {}

@@ -120,7 +120,7 @@ def _verify(args: argparse.Namespace) -> str:
     try:
         return verify_file(args.file)
     except Disproved as error:
-        raise LaunchError(str(error)) from None
+        raise LaunchError(f"{args.file}: {error}") from None
 
 
 def _rebuild(args: argparse.Namespace) -> str:
