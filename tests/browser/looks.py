@@ -13,7 +13,8 @@ DESKTOP = {"width": 1280, "height": 760}
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 _RUN_AXE = """async () => {
-  const options = {resultTypes: ["violations"], preload: false, rules: {"target-size": {enabled: true}}};
+  const rules = {"target-size": {enabled: true}};
+  const options = {resultTypes: ["violations"], preload: false, rules};
   const {violations} = await axe.run(options);
   return violations
     .filter(({impact}) => impact === "serious" || impact === "critical")

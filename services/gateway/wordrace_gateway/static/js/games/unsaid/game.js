@@ -73,7 +73,8 @@ export default {
         "figures",
         figure("Words", points(said.length)),
         figure("Longest", byLength[0] ?? "–"),
-        match.word_of_the_day && figure(found ? "Found" : "Not found", match.word_of_the_day),
+        match.word_of_the_day &&
+          figure(`Word of the day, ${found ? "found" : "missed"}`, match.word_of_the_day),
       ),
       said.length > 0 && wordChips(byLength.slice(0, WORDS_SHOWN)),
     );

@@ -4,7 +4,7 @@ import { h, redraw, unseen } from "../../lib/dom.js";
 import { dialog } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { handsInReach } from "./streak.js";
-import { handOf, tables } from "./tables.js";
+import { tables } from "./tables.js";
 
 const STREAK_SHOWN = 4;
 const SAID_SHOWN = 60;
@@ -23,15 +23,21 @@ function streakNote(said) {
   const streak = said.filter((word) => word.length >= shortest);
   if (!streak.length) return h("p", "quiet", `Words of ${shortest}+ letters build to a hand`);
   const lengths = Array.from({ length: size - shortest + 1 }, (_, index) => shortest + index);
-  const goals = handsInReach(streak, lengths).map(({ hand, length, initial, ending }) => {
-    const need = length ? `${length} letters` : initial ? `${initial}…` : `…${ending}`;
-    return h(
-      "li",
-      {},
-      `${need} → `,
-      h("b", {}, `${handOf(hand)?.name} ×${handOf(hand)?.multiplier}`),
-    );
-  });
+  const reach = handsInReach(streak, lengths);
+  // A step gets one hand: the highest, and among equals the later in the table.
+  const hands = tables().hands.toSorted((a, b) => a.multiplier - b.multiplier);
+  /** @type {Map<string, string>} */
+  const best = new Map();
+  for (const { id, name, multiplier } of hands.reverse()) {
+    for (const { length, initial, ending } of reach.filter((goal) => goal.hand === id)) {
+      const need = length ? `${length} letters` : initial ? `${initial}…` : `…${ending}`;
+      if (!best.has(need)) best.set(need, `${name} ×${multiplier}`);
+    }
+  }
+  // A phone has room for one, and a length is the easiest to aim for.
+  const goals = [...best]
+    .sort(([a], [b]) => Number(a.includes("…")) - Number(b.includes("…")))
+    .map(([need, hand]) => h("li", {}, `${need} → `, h("b", {}, hand)));
   const beads = streak
     .slice(-STREAK_SHOWN)
     .map((word) => h("li", {}, h("span", {}, `${word} `), h("b", {}, word.length)));
