@@ -10,7 +10,6 @@ from msgspec import Raw, Struct
 from wordrace_shared import events as ev
 from wordrace_shared import ratings
 from wordrace_shared.clock import to_datetime
-from wordrace_shared.wire.frames import Update
 
 from ..rules.game import Fields
 from .state import Match, Seat, commitment_to
@@ -95,17 +94,18 @@ class Updates:
             self._shown = [_plays(before, viewers, number, []) for number in numbers]
         self._version = after.version
 
-        updates = [Update(after.version, after.status, []) for _ in viewers]
+        told: list[list[Fields]] = [[] for _ in viewers]
         for number, olds in enumerate(self._shown):
             news = self._shown[number] = _plays(after, viewers, number, olds)
-            changes: dict[tuple[_Play, _Play], Any] = {}
-            for update, old, new in zip(updates, olds, news, strict=True):
+            changes: dict[tuple[_Play, _Play], Fields] = {}
+            for seats, old, new in zip(told, olds, news, strict=True):
                 if new is not old:
                     if (change := changes.get((old, new))) is None:
                         change = changes[old, new] = difference(number, old.fields, new.fields)
                     if len(change) > 1:
-                        update.seats.append(change)
-        return [Raw(_encode(update)) for update in updates]
+                        seats.append(change)
+        update = {"type": "update", "version": after.version, "status": after.status}
+        return [Raw(_encode({**update, "seats": seats})) for seats in told]
 
 
 def _plays(
