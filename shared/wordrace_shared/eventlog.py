@@ -1,6 +1,5 @@
 """The log: one subject for each key, spread over several streams by a hash of the key."""
 
-import contextlib
 import math
 import zlib
 from collections.abc import AsyncGenerator
@@ -87,12 +86,13 @@ async def open_log(bus: Bus) -> EventLog:
 
 
 async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0) -> EventLog:
-    """Make whichever streams are missing. The first one fixes the number of partitions for good."""
+    """Make whichever streams are missing. The first one fixes the number of partitions for good.
+
+    A limit is raised to `max_bytes` but never lowered, which would drop the oldest entries.
+    """
     oldest = OLDEST_CLUSTER_VERSION if replicas > 1 else OLDEST_VERSION
     if bus.server_version < oldest:
         raise SettingsError(f"This needs nats-server {'.'.join(map(str, oldest))} or later.")
-    with contextlib.suppress(NoReply):
-        return await open_log(bus)
     await streams.create(bus, subjects.STATE_STREAM, subjects.ALL_STATE, replicas)
     await streams.create(bus, subjects.DUE_STREAM, subjects.ALL_DUE, replicas)
     partition = 0
@@ -106,5 +106,9 @@ async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int 
             {"partitions": str(partitions)},
         )
         partitions = int(made.config["metadata"]["partitions"])
+        share = math.ceil(max_bytes / partitions) or math.inf
+        if 0 < made.config["max_bytes"] < share:
+            config = made.config | {"max_bytes": -1 if share == math.inf else share}
+            await streams.api(bus, f"STREAM.UPDATE.{config['name']}", config, dict)
         partition += 1
     return EventLog(bus, partitions)

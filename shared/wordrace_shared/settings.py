@@ -24,7 +24,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     health_port: Port | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
-    # These three count only when the log is made.
+    # These count only when the log is made, except that its limit can be raised.
     partitions: Annotated[int, Meta(ge=1, le=64)] = 16
     replicas: Annotated[int, Meta(ge=1, le=5)] = 1
     log_max_bytes: Annotated[int, Meta(ge=0)] = 0

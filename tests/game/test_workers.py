@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from prometheus_client import REGISTRY
 
 from tests.game.rig import ANN, BEN, CAT, code_of
 from tests.gateway.clients import until
@@ -11,6 +12,7 @@ from wordrace_shared import commands as cmd
 from wordrace_shared import events as ev
 from wordrace_shared import streams, subjects
 from wordrace_shared.bus import NoReply
+from wordrace_shared.eventlog import make_log
 from wordrace_shared.game_link import GameLink
 from wordrace_shared.ids import new_id
 from wordrace_shared.wire.matches import NewMatch
@@ -31,11 +33,13 @@ async def test_a_worker_whose_cache_is_behind_neither_refuses_nor_shows_old_boar
 async def test_of_two_moves_with_one_number_on_two_workers_exactly_one_counts(rig):
     one, other = await rig.worker(), await rig.worker()
     match = await rig.race(one)
+    conflicts = REGISTRY.get_sample_value("wordrace_append_conflicts_total")
     for n in range(10):
         await other.look(match)
         tries = one.move(match, ANN, Drop(n, n % 7)), other.move(match, ANN, Drop(n, (n + 1) % 7))
         assert set(await asyncio.gather(*map(code_of, tries))) == {None, "wrong_move_number"}
     assert [event.move.n for event in await rig.events(match["id"], ev.Moved)] == list(range(10))
+    assert REGISTRY.get_sample_value("wordrace_append_conflicts_total") >= conflicts + 10
 
 
 @pytest.mark.parametrize("stored", [False, True])
@@ -137,18 +141,18 @@ async def test_a_full_log_refuses_moves_and_drops_nothing(rig):
     worker = await rig.worker()
     match = await rig.race(worker)
 
-    async def limit(max_bytes):
-        config = (await rig.log.info(0)).config | {"max_bytes": max_bytes}
-        await streams.api(rig.bus, f"STREAM.UPDATE.{config['name']}", config, dict)
-
-    await limit((await rig.log.info(0)).state.bytes + 1000)
+    found = await rig.log.info(0)
+    config = found.config | {"max_bytes": found.state.bytes + 1000}
+    await streams.api(rig.bus, f"STREAM.UPDATE.{config['name']}", config, dict)
     n = 0
     while (code := await code_of(worker.move(match, ANN, Drop(n, n % 7)))) is None:
         n += 1
     assert (code, n > 0) == ("log_full", True)
     rig.now_ms += 240_000
     assert (await (await rig.worker()).look(match))["seats"][0]["moves"] == n
-    await limit(-1)
+    await make_log(rig.bus, partitions=1, max_bytes=10)
+    assert (await worker.look(match))["seats"][0]["moves"] == n
+    await make_log(rig.bus, partitions=1, max_bytes=1_000_000)
     assert (await worker.look(match))["status"] == "cancelled"
 
 
