@@ -5,7 +5,7 @@ import socket
 import pytest
 import websockets
 
-from tests.gateway.clients import Client, Watcher, drop, refusal, until
+from tests.gateway.clients import Client, Watcher, drop, playing, refusal, until
 from tests.support.stack import Stack
 from wordrace_gateway import limits
 from wordrace_gateway.recent import Recent
@@ -72,15 +72,35 @@ def test_a_full_cache_forgets_what_was_put_longest_ago():
 async def test_a_class_of_40_behind_one_address_can_all_play(stranger):
     school = from_new_address()
 
-    async def pupil():
-        token = (await stranger.request("POST", "players", None, school)).json()["token"]
-        player = Client(stranger.url, token)
-        async with player.watch(await player.endless(), headers=school) as watcher:
-            for _ in range(5):
-                await watcher.drop()
-            return watcher.match["seats"][0]["moves"]
+    async def post(player, path, body=None):
+        response = await player.request("POST", path, body, school)
+        assert response.is_success, response.text
+        return response.json()
 
-    assert await asyncio.gather(*(pupil() for _ in range(40))) == [5] * 40
+    async def race(player, match_id):
+        await post(player, f"matches/{match_id}/join")
+        async with (
+            player.connect("leaderboards/unsaid/challenge/easy", school),
+            player.watch(match_id, headers=school) as watcher,
+        ):
+            await watcher.until(playing)
+            for _ in range(30):
+                await watcher.drop()
+            await watcher.move({"n": 30, "type": "resign"})
+            await watcher.until(lambda match: match["status"] == "finished")
+        return (await post(player, f"matches/{match_id}/rematch"))["id"]
+
+    async def table_of_eight():
+        pupils = [
+            Client(stranger.url, (await post(stranger, "players"))["token"]) for _ in range(8)
+        ]
+        match = await post(
+            pupils[0], "matches", {"game": "unsaid", "mode": "challenge", "seats": 8}
+        )
+        return len(set(await asyncio.gather(*(race(each, match["id"]) for each in pupils))))
+
+    assert await asyncio.gather(*(table_of_eight() for _ in range(5))) == [1] * 5
+    assert await stranger.metric("wordrace_gateway_move_seconds_count") >= 40 * 31
 
 
 async def test_new_players_are_limited_by_an_address_that_only_a_trusted_proxy_can_give(stack):
@@ -94,6 +114,7 @@ async def test_new_players_are_limited_by_an_address_that_only_a_trusted_proxy_c
     assert await allowed_before_refusal(
         lambda: direct.request("POST", "players", None, from_new_address()), 150
     )
+    assert [each.log.count("forwarded_address_ignored") for each in stack.gateways] == [0, 1]
 
 
 async def test_matches_previews_sign_ins_and_account_changes_each_have_a_rate(ann):

@@ -15,7 +15,7 @@ LINK = "https://buy.example/pro"
 @pytest.fixture(scope="module")
 def stack(shared_postgres):
     env = {"WORDRACE_STRIPE_PAYMENT_LINK": LINK, "WORDRACE_STRIPE_WEBHOOK_SECRET": SECRET}
-    with Stack(postgres=shared_postgres, leaderboards=0, env=env) as running:
+    with Stack(postgres=shared_postgres, env=env) as running:
         yield running
 
 
@@ -56,6 +56,18 @@ async def test_a_payment_grants_pro_once_and_a_whole_refund_takes_it_back(ann):
     assert await deliver(ann, refund(ann)) == (200, False)
     assert await deliver(ann, checkout(ann)) == (200, False)
     assert await deliver(ann, checkout(ann, payment_intent=f"pi_again{ann.id}")) == (200, True)
+
+
+async def test_a_payment_is_in_the_export_and_one_for_nobody_is_logged(stack, ann):
+    for _ in range(2):
+        await deliver(ann, checkout(ann))
+    assert [each["source"] for each in (await ann.get("me/export"))["pro_spells"]] == [
+        f"pi_{ann.id}"
+    ]
+    await deliver(ann, checkout(ann, client_reference_id="nobodyatall", payment_intent="pi_lost"))
+    warnings = [line for line in stack.gateways[0].log.splitlines() if "granted_nothing" in line]
+    assert any("pi_lost" in line for line in warnings)
+    assert not any(ann.id in line for line in warnings)
 
 
 async def test_a_refund_that_comes_first_still_counts(ann):

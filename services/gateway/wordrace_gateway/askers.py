@@ -1,8 +1,10 @@
 """Who is asking: the credential, the address, and whether another site's page sent them."""
 
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
+import structlog
 from litestar.connection import ASGIConnection
 
 from wordrace_shared.errors import Refusal
@@ -18,7 +20,16 @@ Asker = ASGIConnection[Any, Any, Any, Any]
 
 def address_of(asker: Asker) -> str:
     client = asker.scope.get("client")
+    # uvicorn gives the port 0 to an address that it took from a trusted proxy's header.
+    if client and client[1] and "x-forwarded-for" in asker.headers:
+        _warn_once_of_a_proxy()
     return address_key(client[0]) if client else ""
+
+
+@cache
+def _warn_once_of_a_proxy() -> None:
+    advice = "Behind a proxy, set WORDRACE_TRUSTED_PROXIES, or all players share one's limits."
+    structlog.get_logger().warning("forwarded_address_ignored", advice=advice)
 
 
 def bearer_token(asker: Asker) -> str | None:

@@ -17,6 +17,16 @@ async def grant(db: Connection, player_id: str, now_ms: int, payment: str | None
     return bool(granted)
 
 
+async def has_payment(db: Connection, payment: str) -> bool:
+    return bool(await db.fetchval("SELECT true FROM pro_spells WHERE source = $1", payment))
+
+
+async def sources(db: Connection, player_id: str) -> list[str]:
+    """Stripe's payment id, or the host's grant, behind each of `spells`."""
+    query = "SELECT source FROM pro_spells WHERE player_id = $1 ORDER BY from_ms, source"
+    return [row[0] for row in await db.fetch(query, player_id)]
+
+
 async def refund(db: Connection, payment: str, now_ms: int) -> None:
     await db.execute(
         """INSERT INTO pro_spells (source, from_ms, until_ms) VALUES ($1, $2, $2)
@@ -31,5 +41,5 @@ async def revoke(db: Connection, player_id: str, now_ms: int) -> None:
 
 
 async def spells(db: Connection, player_id: str) -> tuple[ProSpell, ...]:
-    query = "SELECT from_ms, until_ms FROM pro_spells WHERE player_id = $1 ORDER BY from_ms"
+    query = "SELECT from_ms, until_ms FROM pro_spells WHERE player_id = $1 ORDER BY from_ms, source"
     return tuple(ProSpell(*row) for row in await db.fetch(query, player_id))

@@ -4,6 +4,8 @@ import prometheus_client
 from litestar import Response, get
 from msgspec import Struct
 
+from .. import limits
+from ..askers import address_of
 from .common import Call, gateway_of
 
 
@@ -30,6 +32,7 @@ async def healthz() -> Liveness:
 async def readyz(request: Call) -> Response[Readiness]:
     """200 once a race can be played, and otherwise 503."""
     gateway = gateway_of(request)
+    gateway.limiter.spend(limits.REQUESTS, address_of(request))
     game, store = await gateway.game_answers(), gateway.store
     ready = game and (store.reachable or store.away)
     readiness = Readiness(ready, gateway.backend.bus.connected, game, store.reachable)

@@ -147,6 +147,7 @@ async def export(request: Call) -> Response[dict[str, Any]]:
     gateway, caller = gateway_of(request), await changer(request, even_banned=True)
     async with gateway.store.connection() as db:
         player, spells = await accounts.describe(db, caller.id), await pro.spells(db, caller.id)
+        sources = await pro.sources(db, caller.id)
     profile = await profile_of(gateway, caller.id, even_banned=True)
     matches, cursor = [], None
     for _ in range(_MAX_EXPORT_PAGES):
@@ -166,8 +167,9 @@ async def export(request: Call) -> Response[dict[str, Any]]:
             {
                 "from": to_datetime(each.from_ms),
                 "until": each.until_ms and to_datetime(each.until_ms),
+                "source": source,
             }
-            for each in spells
+            for each, source in zip(spells, sources, strict=False)
         ],
         "matches": matches,
         "next_cursor": cursor,

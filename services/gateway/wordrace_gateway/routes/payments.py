@@ -92,11 +92,16 @@ async def stripe_webhook(request: Call) -> Received:
 
 async def _paid(request: Call, checkout: _Checkout) -> None:
     gateway, player_id = gateway_of(request), checkout.client_reference_id or ""
-    payment, granted = checkout.payment_intent or checkout.id, False
+    payment, known = checkout.payment_intent or checkout.id, False
     if checkout.buys_pro and is_id(player_id):
         async with gateway.store.connection() as db:
-            granted = await pro.grant(db, player_id, gateway.clock(), payment)
-    log.info("checkout_received", payment=payment, granted=granted)
+            await pro.grant(db, player_id, gateway.clock(), payment)
+            known = await pro.has_payment(db, payment)
+    if checkout.payment_status == "paid" and not known:
+        reason = "it names no player" if checkout.buys_pro else "it is not the price of Pro"
+        log.warning("payment_granted_nothing", payment=payment, reason=reason)
+    else:
+        log.info("checkout_received", payment=payment, paid=known)
 
 
 async def _refunded(request: Call, charge: _Charge) -> None:
