@@ -1,6 +1,7 @@
 """Wires the game service."""
 
 import asyncio
+import gc
 
 import structlog
 
@@ -44,6 +45,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
             return False
 
     rulebooks.RULEBOOKS[rulebooks.CURRENT_RULES]()
+    gc.freeze()  # Or every full collection would walk the word lists while moves wait.
     async with health_server(settings, ready), bus, leaving_if_stranded(bus):
         await _serve(bus, settings, clock, serving, stop)
 
