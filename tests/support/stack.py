@@ -31,6 +31,8 @@ from wordrace.local.services import local_service
 from wordrace_shared.database import migrate
 
 CHECKOUT = Path(__file__).parents[2]
+CLUSTER_FORMS_S = 10
+MAX_CLUSTER_STARTS = 5
 SCHEMAS = ("gateway", "leaderboard")
 DEFAULTS = {"WORDRACE_RATE_LIMITS": "off", "WORDRACE_PARTITIONS": "2"}
 
@@ -146,14 +148,28 @@ class Stack:
         self.nats_url = self._nats.url("admin")
         for node in self.nats_nodes:
             self._held.callback(node.kill)
-            node.start()
-        for node in self.nats_nodes:
-            node.wait_ready()
-        if cluster:
-            # A leader is chosen by two nodes, and three replicas need the third as well.
-            probe = {"name": "PROBE", "num_replicas": 3}
-            wait_until(lambda: self.ask_jetstream("STREAM.CREATE.PROBE", probe))
-            wait_until(self._delete_probe)
+        for _ in range(MAX_CLUSTER_STARTS):
+            for node in self.nats_nodes:
+                node.kill()
+            for node in self.nats_nodes:
+                node.start()
+            for node in self.nats_nodes:
+                node.wait_ready()
+            if not cluster or self._holds_three_replicas():
+                return
+        raise AssertionError(f"the cluster never formed:\n{self.nats.log}")
+
+    def _holds_three_replicas(self):
+        """A new cluster of 2.10.27 now and then has a leader that finds no room for a third copy.
+
+        It stays so for a minute or more, and a restart cures it.
+        """
+        deadline = time.monotonic() + CLUSTER_FORMS_S
+        while not self.ask_jetstream("STREAM.CREATE.PROBE", {"name": "PROBE", "num_replicas": 3}):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+        return wait_until(self._delete_probe)
 
     def _delete_probe(self):
         self.ask_jetstream("STREAM.DELETE.PROBE")
