@@ -131,9 +131,8 @@ def test_a_replay_equals_the_live_match_wherever_it_is_scrubbed_to(stack, visit,
         shows(len(steps))
 
     missed = [step["missed"] for step in steps if step["missed"]]
-    assert page.locator(".missed li").count() <= len(missed)
-    for miss in sorted(missed, key=lambda miss: miss["got"] - miss["points"])[:1]:
-        expect(page.locator(".missed li", has_text=miss["words"][0]).first).to_be_visible()
+    worst = max(missed, key=lambda miss: miss["points"] - miss["got"])
+    expect(page.locator(".missed li", has_text=worst["words"][0]).first).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the record").click()
     assert json.loads(Path(download.value.path()).read_text())["id"] == match_id

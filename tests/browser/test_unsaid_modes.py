@@ -85,6 +85,11 @@ def test_a_hint_and_a_hold_keep_their_cost_through_a_reload(stack, visit):
     after = own_seat(page, match_id, 12)
     assert (after["last_letter"], after["held"], after["current"]) == (held, None, seat["current"])
 
+    page.get_by_role("link", name="Home").click()
+    expect(page.get_by_role("heading", name="Carry on")).to_be_visible()
+    press(page, "Play Endless")
+    assert match_id_of(page) == match_id
+
 
 def test_endless_ends_when_the_board_is_full(stack, visit):
     page = visit(stack.url, has_touch=True)

@@ -7,6 +7,8 @@ import { ensurePlayer } from "../lib/session.js";
 
 /** @typedef {{game: string, level: string}} Table */
 
+const MAX_OPEN_MATCHES = 50;
+
 export const STRENGTHS = /** @type {const} */ (["novice", "adept", "master"]);
 
 /** @param {() => Promise<Wire.Match>} ask @param {{replace?: boolean}} [options] */
@@ -30,3 +32,16 @@ export function raceBot({ game, level }, options) {
 
 /** The address tells the lobby not to invite anyone. @param {string} id */
 export const rematch = async (id) => go(`/m/${(await api.act(id, "rematch")).id}?rematch`);
+
+/** Carry on with this level's Endless game, or else begin one. @param {Table} table */
+export const playEndless = ({ game, level }) =>
+  enter(async () => {
+    // The list is a convenience, so a game can begin without it.
+    const open = await api.myMatches({ state: "open", limit: MAX_OPEN_MATCHES }).catch(() => null);
+    const begun = open?.matches.find(
+      (each) => each.mode === "endless" && each.game === game && each.level === level,
+    );
+    // The list can lag a moment behind a game that has just ended.
+    const match = begun && (await api.match(begun.id));
+    return match?.status === "playing" ? match : api.newMatch({ game, level, mode: "endless" });
+  });

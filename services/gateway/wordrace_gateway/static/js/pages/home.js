@@ -7,7 +7,7 @@ import { pref, setPref } from "../lib/prefs.js";
 import { levelOf, levelOptions, loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
 import { msUntil, setServerTime } from "../lib/time.js";
-import { STRENGTHS, quickMatch, raceBot, startMatch } from "../match/start.js";
+import { STRENGTHS, playEndless, quickMatch, raceBot } from "../match/start.js";
 import { button, choice, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
@@ -94,8 +94,7 @@ function hero() {
 
 /** @param {Wire.Today} today */
 function dailies(today) {
-  const endless = () =>
-    startMatch({ game: "unsaid", mode: "endless", level: levelOf("unsaid", pref("level")).id });
+  const endless = () => playEndless({ game: "unsaid", level: levelOf("unsaid", pref("level")).id });
   return h(
     "div",
     "tiles-3",
