@@ -78,7 +78,8 @@ async def _inflict_all(plan, moves, cluster, history, done, say):
     step, reached = max(1, moves // (len(plan) + 1)), 0
     async with asyncio.TaskGroup() as tasks:
         for number, fault in enumerate(plan, 1):
-            await progress(reached + step)
+            # Even a fault that is overdue waits for some play since the last.
+            await progress(max(number * step, reached + step // 2))
             await busy[fault.target].acquire()
             reached = len(history.acknowledged)
             say(f"fault {number}, at move {reached}: {fault}")
