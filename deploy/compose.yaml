@@ -151,6 +151,7 @@ services:
     networks: [inside]
     environment:
       <<: [*settings, *database]
+      WORDRACE_LOG_MAX_BYTES: ${WORDRACE_LOG_MAX_BYTES:-}
       WORDRACE_NATS_URL: "nats://admin:${NATS_ADMIN_PASSWORD:?}@nats-1:4222,\
         nats://admin:${NATS_ADMIN_PASSWORD:?}@nats-2:4222,\
         nats://admin:${NATS_ADMIN_PASSWORD:?}@nats-3:4222"

@@ -12,6 +12,7 @@ resources:
   - kubernetes/game.yaml
   - kubernetes/leaderboard.yaml
   - kubernetes/gateway.yaml
+  - kubernetes/tools.yaml
 
 patches:
   - path: kubernetes/every-service.yaml

@@ -92,6 +92,31 @@ def test_every_kept_backup_still_opens_even_on_a_cluster(file, new_stack, monkey
     assert deal_of(stack.url, "Newcomer", expected["date"]) == expected["deal"]
 
 
+async def test_pro_survives_and_so_does_a_ban_made_while_the_backup_ran(
+    new_stack, monkeypatch, tmp_path
+):
+    source, file = new_stack(), tmp_path / "saved"
+    race = await asyncio.to_thread(Race, source.url)
+    race.finish()
+    banned, pro = race.players
+    assert wordrace("admin", "pro", pro["id"], env=source.env).returncode == 0
+    # As a backup finds it when the ban reached the log just after that was read.
+    database = await asyncpg.connect(source.database_url)
+    await database.execute("UPDATE gateway.players SET banned = true WHERE id = $1", banned["id"])
+    await database.close()
+    assert wordrace("backup", file, env=source.env).returncode == 0
+    source.close()
+
+    target = new_stack(**BARE)
+    aim_at(target, monkeypatch)
+    await asyncio.to_thread(restore, file, None)
+    for service in ("game", "leaderboard", "gateway"):
+        target.add(service)
+    target.wait_ready()
+    assert api(target.url, "GET", "/me", player=pro)["pro"]
+    assert [name for name, _ in standings(target.url, 1)] == [pro["name"]]
+
+
 def test_a_folder_is_not_served_until_its_unfinished_restore_is_run_again(scratch):
     data = scratch / "data"
     astray = resealed(scratch / "astray", lambda text: text.replace(b"wr.log.1.", b"wr.log.9."))

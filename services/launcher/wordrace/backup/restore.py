@@ -19,6 +19,13 @@ from wordrace_shared.eventlog import make_log
 from wordrace_shared.settings import Settings, SettingsError
 from wordrace_shared.workers import HEARTBEAT_S, Workers
 
+# The log is saved before the players, so it may lack their latest ban, unban or erasure. A gateway
+# carries the marked ones into it.
+MARK_UNLOGGED_BANS = """
+UPDATE gateway.players SET log_behind = true
+WHERE (banned OR erased) <> (id IN (SELECT player_id FROM leaderboard.hidden))
+"""
+
 
 def restore(path: Path, chosen: Path | None) -> str:
     header = check(path)
@@ -128,3 +135,5 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
         raise LaunchError(
             f"The data is back, but `wordrace rebuild` is still needed. {error}"
         ) from None
+    async with tables.connected(settings.database_url) as database:
+        await database.execute(MARK_UNLOGGED_BANS)
