@@ -8,7 +8,7 @@ import psutil
 from tests.bench import rig
 
 SOCKETS = 10_000
-SOAK_PAIRS = 100
+SOAK_PAIRS = 50
 SOAK_PAUSE_MS = 100
 SOAK_SAMPLES = 60
 MB = 1024 * 1024

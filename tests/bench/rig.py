@@ -112,7 +112,7 @@ def _client(name, url):
 
 @contextmanager
 def wordrace():
-    """One of each service, as shipped but for the rate limits."""
+    """One of each service, as shipped but for the rate limits. WORDRACE_PARTITIONS is passed on."""
     with (
         Stack(env={"WORDRACE_PARTITIONS": os.environ.get("WORDRACE_PARTITIONS")}) as stack,
         _client("wordrace", stack.url) as client,

@@ -1,9 +1,9 @@
 """What people wait for: a result on its leaderboard, a long game to load, and a start."""
 
 import asyncio
+import io
 import json
 import statistics
-import sys
 import time
 from contextlib import redirect_stdout
 
@@ -103,7 +103,7 @@ def cold_game(runs):
 def warm_start(runs):
     """From running `wordrace serve` on a data folder that it has used before, until it's ready."""
     took_s = []
-    with scratch_folder() as folder, redirect_stdout(sys.stderr):
+    with scratch_folder() as folder, redirect_stdout(io.StringIO()):
         for _ in range(1 + runs):
             began = time.perf_counter()
             with serving(folder / "data", env={"WORDRACE_PARTITIONS": ""}) as served:
