@@ -47,6 +47,7 @@ class Created(_Event, tag="created", frozen=True, kw_only=True):
     rated: bool = False
     listed: bool = False
     prize_paid: bool = False
+    rematch_of: str | None = None
     # If set, only these players may take a seat.
     invited: tuple[str, ...] = ()
 

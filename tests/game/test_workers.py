@@ -106,6 +106,7 @@ async def test_two_who_ask_for_a_rematch_at_once_meet_in_one_new_race(rig):
     assert {seat["player"]["id"] for seat in new["seats"]} == {ANN.id, BEN.id}
     assert (new["status"], new["level"], new["clock_s"]) == ("countdown", "hard", 60)
     assert new["commitment"] != old["commitment"]
+    assert (old["rematch_of"], new["rematch_of"]) == (None, old["id"])
     assert (await other.look(old))["next_match_id"] == new_match_id
 
 

@@ -97,9 +97,9 @@ class Lobby:
                 created = await challenge(request, draft.now_ms)
                 invited = players if len(players) > 1 else ()
                 bots = [Actor(each, bot=True) for each in players if each in HOUSE_BOTS]
-                decide.create(
-                    draft, replace(created, invited=invited, listed=listed), [actor, *bots]
-                )
+                rematch_of = match_id if invited else None
+                created = replace(created, rematch_of=rematch_of, invited=invited, listed=listed)
+                decide.create(draft, created, [actor, *bots])
             elif draft.before.seats_open:
                 decide.join(draft, actor)
 

@@ -121,6 +121,8 @@ class Match(Struct, kw_only=True):
     cancel_reason: CancelReason | None
     # The rematch, or the match that a quick-match player was moved to.
     next_match_id: str | None
+    # Set on a rematch, whose seats are kept for that match's players.
+    rematch_of: str | None
     seats: list[Seat]
 
     # Unsaid. Null in a challenge.

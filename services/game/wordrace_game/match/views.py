@@ -43,6 +43,7 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "winners": match.outcome.winners if match.outcome else (),
         "cancel_reason": match.cancel_reason,
         "next_match_id": match.next_match_id,
+        "rematch_of": created.rematch_of,
         "seats": [_whole_seat(match, viewer, number) for number in range(len(match.seats))],
         **match.game.match_fields(match, viewer),
     }

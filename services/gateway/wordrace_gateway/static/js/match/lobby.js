@@ -137,7 +137,7 @@ export function lobby(scene) {
   const grid = startingGrid(scene);
   const actions = h("div", "actions");
   const callOff = () => api.act(match.id, "withdraw").then(() => go("/", { replace: true }));
-  const isRematch = new URLSearchParams(location.search).has("rematch");
+  const isRematch = match.rematch_of != null;
   const open = !match.rated && !isRematch;
   const title = isRematch
     ? "Rematch offered"

@@ -30,8 +30,8 @@ export function raceBot({ game, level }, options) {
   return enter(() => api.newMatch({ game, level, mode: "challenge", bots: [strength] }), options);
 }
 
-/** The address tells the lobby not to invite anyone. @param {string} id */
-export const rematch = async (id) => go(`/m/${(await api.act(id, "rematch")).id}?rematch`);
+/** @param {string} id */
+export const rematch = async (id) => go(`/m/${(await api.act(id, "rematch")).id}`);
 
 /** Carry on with this level's Endless game, or else begin one. @param {Table} table */
 export const playEndless = ({ game, level }) =>
