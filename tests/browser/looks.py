@@ -24,7 +24,16 @@ _RUN_AXE = """async () => {
 _MISFITS = """() => {
   const root = document.documentElement;
   const faults = root.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
-  if (!document.querySelector(".race")) return faults;
+  if (!document.querySelector(".race")) {
+    for (const part of document.querySelectorAll("main :is(b, button, .tag)")) {
+      let frame = part.parentElement;
+      while (frame && getComputedStyle(frame).overflowX === "visible") frame = frame.parentElement;
+      if (!frame || !["hidden", "clip"].includes(getComputedStyle(frame).overflowX)) continue;
+      const over = part.getBoundingClientRect().right - frame.getBoundingClientRect().right;
+      if (over > 1 && frame.clientWidth > 1) faults.push(`${part.textContent} is cut off`);
+    }
+    return faults;
+  }
   if (root.scrollHeight > innerHeight) faults.push("the race scrolls");
   const parts = ".bar, .coach, .seat-head, .board, .tray, .combo, .note, .prize, .shared, " +
     ".plays, .readout, .rail, .hand, .moves, .hints";

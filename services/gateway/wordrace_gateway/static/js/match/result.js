@@ -48,19 +48,23 @@ function finishingOrder(match) {
       { class: `seat-${seat.seat}`, "--share": (seat.score ?? 0) / best },
       h("b", "place", seat.place && ordinal(seat.place)),
       silks(seat.seat),
-      playerLink(seat.player),
-      seat.resigned && h("span", "tag", "Resigned"),
-      aheadOnTime(seat, seats[index + 1]) && h("span", "tag", "Quicker"),
-      seat.rating &&
-        seat.rating_change != null &&
-        h(
-          "span",
-          "rating-change",
-          unseen("Rating "),
-          ratingText(seat.rating),
-          " ",
-          h("b", {}, signed(seat.rating_change)),
-        ),
+      h(
+        "span",
+        "finisher",
+        playerLink(seat.player),
+        seat.resigned && h("span", "tag", "Resigned"),
+        aheadOnTime(seat, seats[index + 1]) && h("span", "tag", "Quicker"),
+        seat.rating &&
+          seat.rating_change != null &&
+          h(
+            "span",
+            "rating-change",
+            unseen("Rating "),
+            ratingText(seat.rating),
+            " ",
+            h("b", {}, signed(seat.rating_change)),
+          ),
+      ),
       h("b", "final-score", points(seat.score)),
     ),
   );
@@ -88,7 +92,7 @@ function nextSteps(match, game) {
       ),
     !own &&
       match.next_match_id &&
-      linkButton("primary", "Watch the rematch", `/m/${match.next_match_id}?watch&rematch`),
+      linkButton("primary", "Watch the rematch", `/m/${match.next_match_id}?watch`),
     !own && mode === "daily" && linkButton("primary", "Play today's", `/daily/${match.game}`),
     own && match.rated && button("", [icon("bolt"), "New rival"], () => quickMatch(match)),
     button(own && mode === "daily" ? "primary big" : "", [icon("share"), "Share"], () =>

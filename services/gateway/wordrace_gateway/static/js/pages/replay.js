@@ -48,7 +48,7 @@ const missedMoves = (match, steps, game, seek) =>
               " ",
               h("span", "quiet", game.moveText(move)),
             ),
-            h("span", "number", points(could), h("span", "quiet", ` not ${points(got)}`)),
+            h("span", "number", points(could), h("span", "quiet", `, not ${points(got)}`)),
           ),
         ),
     );
