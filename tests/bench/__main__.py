@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench import history, memory, moves, plot, ranks, rebuilds, rig, waits
+from tests.bench import appends, history, memory, moves, plot, ranks, rebuilds, rig, waits
 from tests.rules.measure import drop_cpu_us
 from wordrace.local.programs import MIN_NATS, find_nats
 
@@ -20,6 +20,7 @@ PARTS = {
     "throughput": lambda options: moves.throughput(options.runs),
     "latency": lambda options: moves.latency(options.runs),
     "fanout": lambda options: moves.fanout(options.runs),
+    "appends": lambda options: appends.measure(options.runs),
     "sockets": lambda _: memory.sockets(),
     "ranks": lambda _: ranks.measure(),
     "history": lambda options: history.measure(options.runs),
