@@ -130,6 +130,22 @@ def test_a_race_needs_no_scrolling_with_two_seats_or_eight(stack, visit, person)
     assert_fits_every_size(player, "daily")
 
 
+def test_a_tie_for_the_lead_is_level_only_for_those_who_share_it(stack, visit):
+    page = visit(stack.url)
+    script = page.locator("script[type=module]").get_attribute("src")
+    module = f"{script.rpartition('/')[0]}/match/race.js"
+
+    def standing(you, *scores):
+        seats = [{"seat": n, "score": s, "player": {"name": "Ann"}} for n, s in enumerate(scores)]
+        match = {"mode": "challenge", "status": "playing", "you": you, "seats": seats}
+        return page.evaluate("async ([at, m]) => (await import(at)).standing(m)", [module, match])
+
+    assert standing(0, 320, 540, 540) == "220 behind the leaders"
+    assert standing(1, 320, 540, 540) == standing(None, 320, 540, 540) == "Level at the top"
+    assert standing(1, 320, 540, 500) == "You lead by 40"
+    assert standing(0, 0, 0) == "All level"
+
+
 def test_markup_in_a_name_stays_text(stack, visit, person):
     author, rival = person(stack, MARKUP), person(stack)
     match_id = author.create(pace="anytime")

@@ -19,3 +19,6 @@ export function toast(text) {
   (document.querySelector("dialog[open] .toasts") ?? byId("toasts")).replaceChildren(element);
   setTimeout(() => element.remove(), TOAST_MS);
 }
+
+/** For when what it said has stopped being true. */
+export const dropToast = () => byId("toasts").replaceChildren();

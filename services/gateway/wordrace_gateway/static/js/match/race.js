@@ -20,7 +20,7 @@ import { dailyTabs } from "./tabs.js";
 const LINGER_MS = 900;
 
 /** @param {Wire.Match} match */
-function standing(match) {
+export function standing(match) {
   const own = ownSeat(match);
   if (match.mode !== "challenge")
     return `${MODE_NAMES[match.mode]} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
@@ -29,7 +29,9 @@ function standing(match) {
   if (match.status === "playing" && match.seats.some((seat) => seat.hidden) && !own?.finished)
     return "Scores show at the end";
   const [leader, ...tied] = leaders(match);
-  if (!leader || tied.length) return leader ? "Level at the top" : "All level";
+  if (!leader) return "All level";
+  const lead = (leader.score ?? 0) - (own?.score ?? 0);
+  if (tied.length) return own && lead ? `${points(lead)} behind the leaders` : "Level at the top";
   const chasers = match.seats.filter((seat) => seat !== leader);
   const behind =
     own && own !== leader ? (own.score ?? 0) : Math.max(...chasers.map((seat) => seat.score ?? 0));

@@ -1,7 +1,7 @@
 // The walk-through: the real game's view, answered by a script in place of the server.
 
 import { GAMES, gameOf, gameOptions, loadGame } from "../games/catalog.js";
-import { announce, toast } from "../lib/announce.js";
+import { announce, dropToast, toast } from "../lib/announce.js";
 import { fill, h } from "../lib/dom.js";
 import { setPref } from "../lib/prefs.js";
 import { levelOf, loadRules } from "../lib/rules.js";
@@ -35,6 +35,7 @@ export default async function learnPage({ query, signal }) {
     });
     const seat = /** @type {Wire.Seat} */ ({ seat: 0, score: 0, moves: 0, finished: false });
     let passed = false;
+    dropToast();
     current.abort();
     current = new AbortController();
 
@@ -54,6 +55,7 @@ export default async function learnPage({ query, signal }) {
         return toast(`Not yet. ${ask}`);
       }
       passed = true;
+      dropToast();
       view.update(match, { ...seat, ...after, moves: 1 }, []);
       await view.settled();
       const next = onward();

@@ -116,6 +116,7 @@ function playerPanels(me) {
             "Your name, scores, streaks, ratings and Pro go, and can't be brought back.",
             "Erase me for good",
             erase,
+            "danger",
           ),
         ),
       ),

@@ -107,14 +107,14 @@ export function dialog(title, ...content) {
 }
 
 /** @param {string} title @param {string} text @param {string} yes @param {() => unknown} work */
-export function confirm(title, text, yes, work) {
+export function confirm(title, text, yes, work, look = "primary") {
   const element = dialog(
     title,
     h("p", {}, text),
     h(
       "div",
       "actions",
-      button("primary", yes, async () => {
+      button(look, yes, async () => {
         await work();
         element.close();
       }),

@@ -42,7 +42,7 @@ export function recordFigures(profile, kind) {
       ],
       figure("Played", points(played)),
       kind.mode === "challenge" && figure("Won", points(statistics?.wins ?? 0)),
-      figure("Best", points(statistics?.best)),
+      figure(played && statistics?.best == null ? "Best ranked" : "Best", points(statistics?.best)),
       figure(
         "Average",
         points(statistics && played ? Math.round(statistics.total_score / played) : null),

@@ -1,6 +1,6 @@
 // The player's own Suit Spell seat: the deal, the rail and the readout.
 
-import { announce, toast } from "../../lib/announce.js";
+import { announce, dropToast, toast } from "../../lib/announce.js";
 import { api } from "../../lib/api.js";
 import { h, redraw, set, shake, unseen } from "../../lib/dom.js";
 import { plural } from "../../lib/format.js";
@@ -88,6 +88,7 @@ export function playerView(send, signal, script) {
     if (!live()) return;
     if (cards.length > rail.length) sound("drop", 2 * cards.length);
     rail = cards;
+    dropToast();
     draw();
   }
 
