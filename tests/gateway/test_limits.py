@@ -5,7 +5,7 @@ import socket
 import pytest
 import websockets
 
-from tests.gateway.clients import Client, Watcher, drop, playing, refusal, until
+from tests.gateway.clients import WAIT_S, Client, Watcher, drop, playing, refusal, until
 from tests.support.stack import Stack
 from wordrace_gateway import limits
 from wordrace_gateway.recent import Recent
@@ -190,3 +190,25 @@ async def test_a_spectator_who_stops_reading_is_dropped_while_the_player_plays_o
             await player.drop()
         await player.drop()
     stalled.transport.abort()
+
+
+async def test_slow_bodies_sockets_in_all_and_an_address_s_requests_are_limited(stack):
+    gateway = stack.add(
+        "gateway", {"WORDRACE_TRUSTED_PROXIES": "127.0.0.0/8"}, "tests.gateway.small_limits"
+    )
+    gateway.wait_ready()
+    client, board = Client(stack.urls[-1]), "leaderboards/unsaid/challenge/easy"
+
+    reader, writer = await asyncio.open_connection("127.0.0.1", gateway.port)
+    writer.write(b"POST /api/v1/players HTTP/1.1\r\nHost: test\r\nContent-Length: 2\r\n\r\n{")
+    assert b" 408 " in await asyncio.wait_for(reader.readuntil(b"slow_body"), WAIT_S)
+    writer.close()
+
+    async with client.connect(board, from_new_address()), client.connect(board, from_new_address()):
+        with pytest.raises(websockets.InvalidStatus) as denied:
+            await client.connect(board, from_new_address())
+    assert denied.value.response.status_code == 503
+
+    one = from_new_address()
+    assert await allowed_before_refusal(lambda: client.request("GET", board, None, one), 300) >= 100
+    assert (await client.request("GET", board, None, from_new_address())).status_code == 200

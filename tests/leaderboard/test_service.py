@@ -181,8 +181,11 @@ async def test_it_rides_out_restarts_of_postgresql_and_nats(rig):
         await rig.board()
     await becomes_unready(service)
     await metric_becomes(service, "lag_entries", 5)
+    text = (await get(service, "/metrics")).text
+    assert float(text.partition("\nwordrace_projection_lag_seconds ")[2].split()[0]) > 0
     rig.stack.postgres.start()
     await rig.board_becomes([(BOB, 2), (ANN, 1)])
+    await metric_becomes(service, "lag_seconds", 0)
 
     rig.stack.nats.kill()
     await becomes_unready(service)

@@ -175,7 +175,7 @@ class Stack:
         self.ask_jetstream("STREAM.DELETE.PROBE")
         return self.ask_jetstream("STREAM.NAMES").get("total") == 0
 
-    def add(self, service, env=None):
+    def add(self, service, env=None, module="tests.support.run_service"):
         """Starts one more "game", "gateway" or "leaderboard", and returns it without waiting."""
         group = getattr(self, f"{service}s")
         name = f"{service}-{len(group)}"
@@ -183,7 +183,7 @@ class Stack:
         settings |= {"WORDRACE_NATS_URL": self.nats_url_for(service)} | (env or {})
         child = local_service(
             service,
-            [sys.executable, "-m", "tests.support.run_service", service, f"{self.folder}/clock"],
+            [sys.executable, "-m", module, service, f"{self.folder}/clock"],
             settings,
             (LOOPBACK, reserve_port(self._held)),
             self.folder / "run" / f"{name}.pid",
