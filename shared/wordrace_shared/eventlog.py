@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import AsyncGenerator
+from time import monotonic
 
 from . import streams, subjects
 from .bus import Bus, NoReply
@@ -28,6 +29,7 @@ class EventLog:
     def __init__(self, bus: Bus, partitions: int) -> None:
         self.bus = bus
         self.partitions = partitions
+        self._led_until_s = [0.0] * partitions
 
     def partition_of(self, key: str) -> int:
         return zlib.crc32(key.encode()) % self.partitions
@@ -42,7 +44,20 @@ class EventLog:
         return await streams.append(self.bus, subject, encode_entry(entry), after)
 
     async def last(self, key: str) -> Stored | None:
+        await self._check_leader(self.partition_of(key))
         return await streams.last(self.bus, *self._place(key))
+
+    async def at(self, partition: int, sequence: int) -> Stored | None:
+        await self._check_leader(partition)
+        return await streams.at(self.bus, subjects.log_stream(partition), sequence)
+
+    async def _check_leader(self, partition: int) -> None:
+        """A leader that was replaced unawares would deny all that its successor has stored."""
+        asked_at_s = monotonic()
+        if asked_at_s >= self._led_until_s[partition]:
+            self._led_until_s[partition] = asked_at_s + (await self.info(partition)).lease_s
+            if monotonic() >= self._led_until_s[partition]:
+                raise NoReply("The log's leader has lost touch with its peers.")
 
     async def read(
         self, key: str, after: int, until: int, expected: int

@@ -17,8 +17,8 @@ _NO_STREAM = 10059
 _NOT_STORED = 10077
 _OUT_OF_ROOM = {10002, 10023, 10028, 10047}
 
-# Replicas answer a heartbeat every second.
-_REPLICA_SILENCE_NS = 3_000_000_000
+# Replicas answer a heartbeat every second, and call an election after 4 s or more without one.
+_LEASE_S = 3.0
 
 
 class Conflict(Exception):
@@ -64,13 +64,23 @@ class StreamInfo(Struct):
     cluster: _Cluster | None = None
 
     @property
-    def has_quorum(self) -> bool:
-        """A node that is cut off from its peers still describes its streams."""
+    def lease_s(self) -> float:
+        """For how long the node that answered is sure to lead, if above 0.
+
+        One that is cut off from its peers still describes its streams, and answers reads.
+        """
         if self.cluster is None:
-            return True
+            return _LEASE_S
         peers = self.cluster.replicas
-        heard = sum(0 < peer.active < _REPLICA_SILENCE_NS for peer in peers)
-        return bool(self.cluster.leader) and 2 * (heard + 1) > len(peers) + 1
+        silences_ns = sorted([0, *(peer.active for peer in peers if peer.active > 0)])
+        majority = (len(peers) + 1) // 2 + 1
+        if not self.cluster.leader or len(silences_ns) < majority:
+            return 0
+        return _LEASE_S - silences_ns[majority - 1] / 1e9
+
+    @property
+    def has_quorum(self) -> bool:
+        return self.lease_s > 0
 
 
 class _Failure(Struct):

@@ -75,27 +75,30 @@ class Cluster:
             "WORDRACE_NATS_URL": await self._by_proxy(name, stack.nats_url_for(service), nodes),
             "WORDRACE_DATABASE_URL": await self._by_proxy(name, stack.database_url, database),
         }
-        child = stack.add(service, env)
         if service == "game" and not guarded:
-            child.kill()
-            child.command[child.command.index("-m") + 1] = "tests.faults.unguarded"
-            child.start()
+            stack.add(service, env, "tests.faults.unguarded")
+        else:
+            stack.add(service, env)
 
-    async def start(self, guarded):
+    async def start(self, guarded, services):
         await self._reroute_nats()
+        if services:
+            await self._add_services(guarded)
+        await asyncio.to_thread(self.stack.wait_ready)
+
+    async def _add_services(self, guarded):
         for service in ("game", "leaderboard", "gateway"):
             for index in range(2):
                 await self._add(service, index, guarded)
         fronts = [Wire(PLAYERS, gateway.name, gateway.port) for gateway in self.stack.gateways]
         self.url = (await self._proxy(*fronts)).url
-        await asyncio.to_thread(self.stack.wait_ready)
 
 
 @asynccontextmanager
-async def running_cluster(*, guarded=True):
+async def running_cluster(*, guarded=True, services=True):
     """The proxies run on the caller's loop, so anything that blocks belongs in a thread."""
     async with AsyncExitStack() as held:
         stack = await asyncio.to_thread(Stack, games=0, gateways=0, leaderboards=0, cluster=True)
         cluster = Cluster(held.enter_context(stack), held)
-        await cluster.start(guarded)
+        await cluster.start(guarded, services)
         yield cluster

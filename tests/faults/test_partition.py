@@ -1,7 +1,14 @@
 import asyncio
 
+import pytest
+
 from tests.faults.cluster import running_cluster
 from wordrace.client import Client
+from wordrace_shared.bus import Bus, NoReply
+from wordrace_shared.eventlog import EventLog, make_log
+from wordrace_shared.events import EVENT_VERSION, Entry
+from wordrace_shared.ids import new_id
+from wordrace_shared.process import keep_trying
 
 
 async def until(condition):
@@ -32,3 +39,28 @@ async def test_services_leave_a_nats_node_that_has_lost_its_cluster():
             await until(lambda: not stack.games[0].is_ready())
             assert (await live.drop(0)).moves == 1
         await until(lambda: not any(wire.ends for wire in to_node))
+
+
+async def test_a_leader_that_has_been_replaced_unawares_is_not_believed():
+    """Cut off from its peers, it answers reads for some seconds after they have chosen another."""
+
+    async def patiently(attempt):
+        return await asyncio.wait_for(keep_trying(attempt, asyncio.Event()), 90)
+
+    async with running_cluster(services=False) as cluster:
+        stack, key, entry = cluster.stack, new_id(), Entry(EVENT_VERSION, 1, 0, ())
+        async with Bus(stack.nats_url, "test") as bus:
+            await patiently(lambda: make_log(bus, partitions=1, replicas=3))
+        node = await cluster.leader(0)
+        urls = stack.nats_url.split(",")
+        own_url = urls.pop(stack.nats_nodes.index(node))
+        async with Bus(own_url, "test") as near, Bus(",".join(urls), "test") as far:
+            stranded, others = EventLog(near, 1), EventLog(far, 1)
+            assert await patiently(lambda: stranded.last(key)) is None
+            for wire in cluster.wires_between(node.name, "nats"):
+                wire.stall()
+            sequence = await patiently(lambda: others.append(key, entry, 0))
+            for read in (stranded.last(key), stranded.at(0, sequence)):
+                with pytest.raises(NoReply):
+                    await read
+            assert (await patiently(lambda: others.last(key))).sequence == sequence

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from wordrace_shared import streams, subjects
 from wordrace_shared.bus import NoReply
 from wordrace_shared.eventlog import EventLog, key_of
 from wordrace_shared.events import Entry
@@ -35,7 +34,7 @@ async def log_ends(log: EventLog) -> dict[int, int]:
 
 async def check_cursor(log: EventLog, partition: int, cursor: Cursor) -> None:
     if cursor.sequence:
-        stored = await streams.at(log.bus, subjects.log_stream(partition), cursor.sequence)
+        stored = await log.at(partition, cursor.sequence)
         if stored is None or cursor_at(stored) != cursor:
             raise LogChanged(f"Partition {partition} of the log was rewound or replaced")
 
