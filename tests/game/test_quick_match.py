@@ -54,6 +54,14 @@ async def test_a_player_who_has_gone_or_cancelled_is_not_paired(rig):
     assert last["status"] == "waiting"
 
 
+async def test_a_player_who_is_banned_or_erased_while_waiting_is_not_paired(rig):
+    worker, other = await rig.worker(), await rig.worker()
+    waiting = await seek(worker, ANN)
+    await other.ask(cmd.HidePlayer(ANN.id, hidden=True))
+    assert seated(await seek(worker, BEN)) == [BEN.id]
+    assert (await worker.look(waiting))["status"] == "cancelled"
+
+
 async def test_a_worker_that_takes_over_learns_the_queue_from_those_still_there(rig):
     waiting = await seek(await rig.worker(), ANN)
     successor = await rig.worker()

@@ -62,6 +62,13 @@ class _Pointer(Struct):
     at_ms: int
 
 
+def _pointer_in(data: bytes) -> _Pointer | None:
+    try:
+        return msgspec.json.decode(data, type=_Pointer)
+    except (ValueError, msgspec.DecodeError):
+        return None
+
+
 def in_range(gap: int, waited_ms: int) -> bool:
     return abs(gap) <= FIRST_RANGE + RANGE_PER_SECOND * waited_ms // 1000
 
@@ -91,6 +98,13 @@ class QuickMatch:
             ticket.heard_ms = self._clock()
         else:
             self._queue(await self._matches.get(match_id))
+
+    async def dismiss(self, player_id: str) -> None:
+        """Call off the match in which this player waits, if any. Any worker can do it."""
+        stored = await streams.last(self._bus, subjects.STATE_STREAM, self._subject_of(player_id))
+        if stored and (pointer := _pointer_in(stored.data)):
+            with contextlib.suppress(Refusal):
+                await self._withdraw(pointer.match_id, pointer.seek.actor, "withdrawn")
 
     async def run(self) -> None:
         """Pair those who were too far apart when they came."""
@@ -123,8 +137,11 @@ class QuickMatch:
             self._tickets.pop(ticket.match_id, None)
         return ticket.match_id in self._tickets
 
+    def _subject_of(self, player_id: str) -> str:
+        return subjects.state(f"seek{self._days.derived_id('seek', player_id)}")
+
     async def _seat(self, seek: Seek, rival: _Ticket | None) -> Match:
-        subject = subjects.state(f"seek{self._days.derived_id('seek', seek.actor.id)}")
+        subject = self._subject_of(seek.actor.id)
         for _ in range(MAX_ATTEMPTS):
             stored = await streams.last(self._bus, subjects.STATE_STREAM, subject)
             if stored and (kept := await self._resume(stored.data, seek)):
@@ -142,9 +159,7 @@ class QuickMatch:
 
     async def _resume(self, data: bytes, seek: Seek) -> Match | None:
         """The match that the pointer names, if the player is to stay in it."""
-        try:
-            pointer = msgspec.json.decode(data, type=_Pointer)
-        except (ValueError, msgspec.DecodeError):
+        if (pointer := _pointer_in(data)) is None:
             return None
         in_flight = self._clock() - pointer.at_ms < IN_FLIGHT_MS
         try:

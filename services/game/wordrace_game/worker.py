@@ -125,6 +125,8 @@ class Worker:
                 return self._days.digest("credentials").hex()
             case cmd.HidePlayer():
                 await self._hide(PlayerHidden(c.player_id, c.hidden))
+                if c.hidden:
+                    await self.quick_match.dismiss(c.player_id)
                 return None
             case _:
                 assert_never(c)
