@@ -57,6 +57,14 @@ async def test_a_second_alice_is_numbered_and_a_look_alike_is_refused(stranger, 
     assert await bob.refused("PATCH", "me", {"name": name}) == (409, "name_taken")
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [("Ian", "Lan"), ("Arnie", "Amie"), ("Jo Ann", "Joann")]
+)
+async def test_an_ordinary_name_that_looks_like_another_is_numbered(stranger, first, second):
+    assert (await stranger.register(first)).name == first
+    assert (await stranger.register(second)).name == f"{second} 2"
+
+
 async def test_twenty_who_want_one_name_at_once_all_get_their_own(stranger):
     name = fresh_name()
     players = await asyncio.gather(*(stranger.register(name) for _ in range(20)))

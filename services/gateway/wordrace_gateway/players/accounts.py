@@ -21,7 +21,7 @@ def unknown_player() -> Refusal:
 async def register(
     db: Connection, player_id: str, wanted: Name | None, bot: bool, now_ms: int
 ) -> str:
-    """Returns the name given. A second Alice gets a number, and a mere look-alike is refused."""
+    """Returns the name given. A second Alice gets a number, and one in disguise is refused."""
     for name in _candidates(wanted):
         if await db.fetchval(
             """INSERT INTO players (id, name, shape_key, caseless_key, bot, created_ms)
@@ -29,7 +29,7 @@ async def register(
             *(player_id, *name, bot, now_ms),
         ):
             return name.text
-        if name is wanted:
+        if name is wanted and not names.is_plain(name.text):
             holders = await db.fetch(
                 "SELECT name FROM players WHERE shape_key = $1 OR caseless_key = $2", *name[1:]
             )

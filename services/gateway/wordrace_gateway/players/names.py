@@ -62,6 +62,11 @@ def numbered(text: str, number: int) -> Name:
     return keyed(text[: MAX_NAME_CHARS - len(suffix)].rstrip() + suffix)
 
 
+def is_plain(text: str) -> bool:
+    """Lan and Amie look like Ian and Arnie, but are nobody's disguise."""
+    return text.isascii() and text.istitle() and text.replace(" ", "").isalnum()
+
+
 def taken() -> Refusal:
     return Refusal(
         409, "name_taken", "Another player has that name, or one that looks like it. Try another."
