@@ -29,6 +29,7 @@ PARTS = {
     "cold": lambda options: waits.cold_game(options.runs),
     "start": lambda options: waits.warm_start(options.runs),
     "rebuild": lambda _: rebuilds.measure(),
+    "filling": lambda _: memory.filling(),
     "soak": lambda options: memory.soak(options.soak_s),
 }
 AT_LEAST = {"moves_vs_boardgame_io": 2.0, "moves_vs_colyseus": 0.4}

@@ -1,16 +1,28 @@
 """Memory for each socket, and over a long spell of races."""
 
+import asyncio
 import statistics
 import time
 
 import psutil
+import uvloop
 
 from tests.bench import rig
+from tests.support.stack import Stack
+from wordrace_leaderboard.feed import GATHER_S
+from wordrace_shared import streams, subjects
+from wordrace_shared.bus import Bus
+from wordrace_shared.eventlog import make_log
+from wordrace_shared.ids import new_id
+from wordrace_shared.settings import Settings
 
 SOCKETS = 10_000
 SOAK_PAIRS = 50
 SOAK_PAUSE_MS = 100
 SOAK_SAMPLES = 60
+FILL_MB = 640
+FILL_MESSAGE_BYTES = 512
+FILL_WRITERS = 100
 MB = 1024 * 1024
 
 
@@ -29,6 +41,39 @@ def sockets():
         "gateway_idle_mb": round(before / MB),
         "gateway_full_mb": round(after / MB),
     }
+
+
+async def _fill_log(stack):
+    async with Bus(stack.nats_url, "bench") as bus:
+        log, taken = await make_log(bus, Settings().partitions), []
+        keys = [new_id() for _ in range(FILL_WRITERS)]
+
+        async def write(key):
+            subject = subjects.log(log.partition_of(key), key)
+            for _ in range(FILL_MB * MB // FILL_MESSAGE_BYTES // FILL_WRITERS // 10):
+                await streams.append(bus, subject, bytes(FILL_MESSAGE_BYTES), after=None)
+
+        async def read(partition):
+            async with log.follow(partition, 0) as follower:
+                while True:
+                    await follower.take(wait_s=1)
+                    await asyncio.sleep(0 if follower.pending else GATHER_S)
+
+        async with asyncio.TaskGroup() as tasks:
+            readers = [tasks.create_task(read(partition)) for partition in range(log.partitions)]
+            for _ in range(10):
+                await asyncio.gather(*map(write, keys))
+                taken.append(round(rig.resident_bytes(stack.nats.pid) / MB))
+            for reader in readers:
+                reader.cancel()
+    return taken
+
+
+def filling():
+    """NATS caches the blocks that are being read, and the soak is too short to fill one."""
+    with Stack(games=0, gateways=0, leaderboards=0) as stack:
+        taken = uvloop.run(_fill_log(stack))
+    return {"filling_nats_most_mb": max(taken), "filling_nats_mb": taken}
 
 
 def soak(seconds):
