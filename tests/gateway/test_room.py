@@ -27,11 +27,15 @@ def unframed(data):
 
 
 class Screen:
-    """Stands for a socket, and checks each frame as it is written."""
+    """Stands for a socket and its transport, and checks each frame as it is written."""
 
     def __init__(self):
         self.version = self.you = None
         self.acks = []
+        self.transport, self.close_sent = self, False
+
+    def is_closing(self):
+        return False
 
     def write(self, data):
         for frame in map(json.loads, unframed(data)):

@@ -55,6 +55,8 @@ class TimedHttp(H11Protocol):
 
 
 class DirectSocket(WebSocketsSansIOProtocol):
+    __slots__ = ("close_sent", "transport")  # For `write_to_all`.
+
     _on_message: Callable[[bytes], None] | None = None
     _on_closed: Callable[[], None] | None = None
 
@@ -131,3 +133,10 @@ class DirectSocket(WebSocketsSansIOProtocol):
         on_closed, self._on_message, self._on_closed = self._on_closed, None, None
         if on_closed is not None:
             on_closed()
+
+
+def write_to_all(sockets: list[DirectSocket], frames: bytes) -> None:
+    """Reads only slots: a method call would search each socket's dictionary, and miss the cache."""
+    open_ends = [s.transport for s in sockets if not (s.close_sent or s.transport.is_closing())]
+    for transport in open_ends:
+        transport.write(frames)

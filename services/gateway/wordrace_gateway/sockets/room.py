@@ -21,7 +21,7 @@ from wordrace_shared.wire.frames import Update
 
 from .. import metrics
 from ..players.directory import Document
-from .protocol import framed
+from .protocol import framed, write_to_all
 from .viewer import Viewer, dismiss
 
 _SPECTATORS = -1
@@ -135,6 +135,7 @@ class Room:
             update = framed(bytes(frames[view.seat])) if carried else b""
             if view.fetching and carried and len(view.kept) < _MAX_KEPT_CHANGES:
                 view.kept[version] = update
+            current = []
             for viewer in view.viewers:
                 if not viewer.live:
                     continue
@@ -144,9 +145,11 @@ class Room:
                         viewer.socket.write(update + ack)
                         mover = None
                     else:
-                        viewer.socket.write(update)
+                        current.append(viewer.socket)
                 elif viewer.version < version:
                     self._hold(view, viewer)
+            if current:
+                write_to_all(current, update)
         if mover is not None:
             mover.reply(ack)
 
