@@ -153,3 +153,16 @@ def test_loading_and_offline_have_screens_and_the_page_comes_back(stack, link, v
     link.mend()
     page.get_by_role("link", name="Try again").click()
     heading(page, "Live now")
+
+
+def test_a_new_guest_whose_join_is_answered_slowly_is_never_shown_as_watching(stack, visit, person):
+    page = visit(f"{stack.url}/m/{person(stack).create()}")
+    held = []
+    page.route("**/join", lambda route: held.append((route, route.fetch())))
+    press(page, "Join the race")
+    expect(page.locator("main")).not_to_contain_text("Free seat")
+    page.wait_for_timeout(500)
+    assert page.get_by_text("This race is full").count() == 0
+    route, response = held.pop()
+    route.fulfill(response=response)
+    await_letter(page)

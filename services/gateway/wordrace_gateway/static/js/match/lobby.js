@@ -107,13 +107,9 @@ const primer = ({ game, match }) =>
 
 /** @param {Scene} scene @returns {PhaseView} */
 export function invitation(scene) {
-  const { match, reconnect } = scene;
+  const { match, takeSeat } = scene;
   const grid = startingGrid(scene);
-  async function join() {
-    await ensurePlayer();
-    await api.act(match.id, "join");
-    reconnect();
-  }
+  const join = () => takeSeat(() => ensurePlayer().then(() => api.act(match.id, "join")));
   const element = sheet(
     match,
     [h("bdi", {}, match.seats[0].player.name), " challenges you"],

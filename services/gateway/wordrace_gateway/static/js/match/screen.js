@@ -26,6 +26,7 @@ import { result } from "./result.js";
  * @property {boolean} watching the viewer came to watch, and not to play
  * @property {(intent: import("./connection.js").Intent) => void} send
  * @property {() => void} reconnect
+ * @property {(join: () => Promise<unknown>) => Promise<void>} takeSeat
  *
  * @typedef {object} PhaseView
  * @property {HTMLElement} element
@@ -57,9 +58,26 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
   let shown = null;
   let changing = false;
   let connected = false;
+  let joining = false;
 
   /** @param {Wire.Match} match */
   const keyOf = (match) => `${phaseOf(match, watching)}:${match.you}`;
+
+  /**
+   * A new guest's socket is a spectator's until it is opened again, and may hear of the start first.
+   * @param {() => Promise<unknown>} join
+   */
+  async function takeSeat(join) {
+    joining = true;
+    try {
+      await join();
+    } catch (problem) {
+      joining = false;
+      throw problem;
+    } finally {
+      connection.reopen();
+    }
+  }
 
   async function changePhase() {
     const [game] = await Promise.all([
@@ -74,7 +92,8 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
     shown?.end.abort();
     const end = new AbortController();
     const { send, reopen: reconnect } = connection;
-    const view = VIEWS[phase]({ match, game, signal: end.signal, watching, send, reconnect });
+    const scene = { match, game, signal: end.signal, watching, send, reconnect, takeSeat };
+    const view = VIEWS[phase](scene);
     shown = { key: keyOf(match), view, end };
     view.update?.(match, pending);
     fill(body, view.element);
@@ -102,7 +121,8 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
     state(match, pending) {
       latest = { match, pending };
       shown?.view.update?.(match, pending);
-      if (changing || shown?.key === keyOf(match)) return;
+      joining &&= match.you == null;
+      if (joining || changing || shown?.key === keyOf(match)) return;
       changing = true;
       changePhase().catch((problem) => giveUp(problemNotice(problem, showAgain)));
     },
