@@ -61,8 +61,12 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     photograph(friend, "countdown")
 
     ahead = type_drops(host, match_id, 12)
-    masked = own_match(watcher, match_id)["seats"][0]["columns"]
-    assert "?" in "".join(masked) or not any(ahead["columns"])
+    seen = own_match(watcher, match_id)["seats"][0]
+    masked = seen["columns"]
+    # The friend has been shown four letters, and those may be the only tiles that haven't cleared.
+    assert seen["current"] + seen["queue"] == "????"
+    assert list(map(len, masked)) == list(map(len, ahead["columns"]))
+    assert len("".join(masked).replace("?", "")) <= 4
     await_board(watcher, masked, "[data-seat='0']")
     await_board(friend, masked, "[data-seat='0']")
     level = type_drops(friend, match_id, 12, lowest_column)
