@@ -11,12 +11,12 @@ import uvloop
 
 from tests.bench import moves, rig
 from tests.support.stack import Stack
-from wordrace_shared.bus import Bus
-from wordrace_shared.clock import system_clock
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.events import EVENT_VERSION, Entry, Moved
-from wordrace_shared.ids import new_id
-from wordrace_shared.settings import Settings
+from wordrace_shared.contracts.events import EVENT_VERSION, Entry, Moved
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.clock import system_clock
+from wordrace_shared.runtime.settings import Settings
 from wordrace_shared.wire.moves import Drop
 
 

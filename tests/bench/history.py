@@ -15,11 +15,12 @@ from tests.bench import moves, rig
 from tests.launcher.serving import api
 from tests.leaderboard.projections import caught_up
 from tests.support.stack import wait_until
-from wordrace_shared import streams, subjects
-from wordrace_shared.bus import Bus
-from wordrace_shared.eventlog import open_log
-from wordrace_shared.ids import new_id
-from wordrace_shared.settings import load_settings
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import open_log
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.settings import load_settings
 
 MATCHES = {"small": 10_000, "large": 100_000}
 MATCHES_A_PLAYER = 10

@@ -9,12 +9,13 @@ import uvloop
 
 from tests.bench import rig
 from tests.support.stack import Stack
-from wordrace_leaderboard.feed import GATHER_S
-from wordrace_shared import streams, subjects
-from wordrace_shared.bus import Bus
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.ids import new_id
-from wordrace_shared.settings import Settings
+from wordrace_leaderboard.ingest.feed import GATHER_S
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.settings import Settings
 
 SOCKETS = 10_000
 SOAK_PAIRS = 50

@@ -14,8 +14,9 @@ import uvloop
 from tests.leaderboard.histories import NOON_MS, player
 from tests.leaderboard.rig import open_rig
 from tests.support.stack import Stack
-from wordrace_leaderboard import boards, ranking, tables
-from wordrace_shared.queries import GetLeaderboard
+from wordrace_leaderboard import database
+from wordrace_leaderboard.projections import boards, ranking
+from wordrace_shared.contracts.queries import GetLeaderboard
 from wordrace_shared.wire.standings import Leaderboard
 
 PLAYERS = {"easy": 100_000, "hard": 1_000_000}
@@ -27,7 +28,7 @@ QUERIES = 500
 async def fill(url, level, rng):
     """Returns the players in the order that plain sorting gives."""
     board, keys = boards.all_time(boards.series("unsaid", "challenge", level)), []
-    writer = await tables.open_writer(url, timeout_s=120)
+    writer = await database.open_writer(url, timeout_s=120)
     for first in range(0, PLAYERS[level], BATCH):
         wanted = {}
         for who in map(player, range(first, first + BATCH)):
@@ -35,7 +36,7 @@ async def fill(url, level, rng):
             key = boards.key(score, NOON_MS + rng.randrange(1000), who)
             wanted[who, board] = ranking.Place(who, board, key, score, "benchmarkmatch00")
             keys.append((key, who))
-        async with tables.transaction(writer) as db:
+        async with database.transaction(writer) as db:
             await ranking.put(db, wanted)
     writer.terminate()
     return [who for _, who in sorted(keys)]

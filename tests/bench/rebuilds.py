@@ -12,7 +12,7 @@ from tests.leaderboard.histories import DAY_MS, NOON_MS, TODAY, deal, player, ra
 from tests.leaderboard.projections import dump
 from tests.leaderboard.rig import open_rig
 from tests.support.stack import Stack
-from wordrace_leaderboard.rebuild import rebuild
+from wordrace_leaderboard.rebuild.command import rebuild
 
 MATCHES = (1000, 4000)
 WRITERS = 16

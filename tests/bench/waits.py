@@ -17,9 +17,9 @@ from tests.rules.measure import hinted
 from tests.rules.support import UNSAID
 from tests.support.stack import scratch_folder
 from wordrace_game.rules.game import Terms
-from wordrace_shared.bus import Bus
-from wordrace_shared.eventlog import open_log
-from wordrace_shared.events import decode_entry
+from wordrace_shared.contracts.events import decode_entry
+from wordrace_shared.log.jetstream import open_log
+from wordrace_shared.nats.bus import Bus
 from wordrace_shared.wire.moves import Drop
 
 RESULTS = 25

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from tests.support.stack import wait_until
 from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.game import Terms, finish
+from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.suit_spell.solver import ranked_plays, spellings
-from wordrace_game.rules.suit_spell.tables import TABLES_V1
 from wordrace_game.rules.unsaid import board as boards
 from wordrace_game.rules.unsaid.drop import settle
 from wordrace_game.words import load_word_lists

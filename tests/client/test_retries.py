@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults.checks import events_of, read_matches
 from wordrace.client import Client, Drop, Unavailable, link
-from wordrace_shared.events import Joined, Moved
+from wordrace_shared.contracts.events import Joined, Moved
 
 
 async def logged_moves(stack, match_id):

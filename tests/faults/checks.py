@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 
 import msgspec
 
-from wordrace_shared.bus import Bus
-from wordrace_shared.eventlog import key_of, open_log
-from wordrace_shared.events import Cancelled, Created, Finished, Moved, decode_entry
+from wordrace_shared.contracts.events import Cancelled, Created, Finished, Moved, decode_entry
+from wordrace_shared.log.jetstream import key_of, open_log
+from wordrace_shared.nats.bus import Bus
 
 
 async def read_matches(nats_url):

@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from tests.faults.wires import Proxy, Wire
 from tests.support.stack import Stack
 from wordrace.local.ports import LOOPBACK, reserve_port
-from wordrace_shared import subjects
-from wordrace_shared.settings import load_settings
+from wordrace_shared.contracts import subjects
+from wordrace_shared.runtime.settings import load_settings
 
 PLAYERS = "players"
 

@@ -14,8 +14,8 @@ from tests.faults.history import History
 from tests.faults.plan import inflict
 from tests.leaderboard.projections import caught_up, dump
 from wordrace.client import Client, Match, WordraceError
-from wordrace_leaderboard.rebuild import rebuild
-from wordrace_shared.bus import NoReply
+from wordrace_leaderboard.rebuild.command import rebuild
+from wordrace_shared.contracts.errors import NoReply
 
 # However the faults fall, a healthy service answers within this.
 PATIENCE_S = 120

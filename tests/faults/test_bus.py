@@ -8,7 +8,8 @@ import struct
 import uvloop
 
 from tests.faults.wires import Proxy, Wire
-from wordrace_shared.bus import Bus, NoReply
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.nats.bus import Bus
 
 NO_LINGER = struct.pack("ii", 1, 0)
 

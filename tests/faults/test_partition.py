@@ -4,11 +4,12 @@ import pytest
 
 from tests.faults.cluster import running_cluster
 from wordrace.client import Client
-from wordrace_shared.bus import Bus, NoReply
-from wordrace_shared.eventlog import EventLog, make_log
-from wordrace_shared.events import EVENT_VERSION, Entry
-from wordrace_shared.ids import new_id
-from wordrace_shared.process import keep_trying
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.events import EVENT_VERSION, Entry
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import EventLog, make_log
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.process import keep_trying
 
 
 async def until(condition):

@@ -2,7 +2,7 @@
 
 import runpy
 
-from wordrace_shared import streams
+from wordrace_shared.nats import streams
 
 guarded_append = streams.append
 

@@ -6,19 +6,19 @@ import datetime as dt
 
 from tests.game.table import NOON_MS, plain
 from wordrace_game import service
-from wordrace_game.days import Days, load_secret
-from wordrace_game.matches import Matches
-from wordrace_game.reminders import Reminders
+from wordrace_game.daily.days import Days, load_secret
+from wordrace_game.deadlines.stored_reminders import Reminders
+from wordrace_game.play.match_store import Matches
 from wordrace_game.worker import Worker
-from wordrace_shared import commands as cmd
-from wordrace_shared.bus import Bus
-from wordrace_shared.clock import to_ms
-from wordrace_shared.errors import Refusal
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.events import decode_entry
-from wordrace_shared.ids import new_id
-from wordrace_shared.rpc import Tasks
-from wordrace_shared.settings import Settings
+from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts.dates import to_ms
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.events import decode_entry
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.settings import Settings
+from wordrace_shared.runtime.tasks import Tasks
 from wordrace_shared.wire.matches import NewMatch
 
 ANN, BEN, CAT = (cmd.Actor(f"player{name}") for name in ("ann", "ben", "cat"))

@@ -6,15 +6,15 @@ import hashlib
 import msgspec
 from msgspec.structs import replace
 
-from wordrace_game.lobby import challenge
+from wordrace_game.lobby.new_matches import challenge
 from wordrace_game.match import decide, records, views
 from wordrace_game.match.state import fold
 from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.game import finish
-from wordrace_shared.clock import day_end_ms, day_of
-from wordrace_shared.commands import Actor
-from wordrace_shared.events import Moved, decode_entry, encode_entry
-from wordrace_shared.ratings import NEW_SKILL
+from wordrace_shared.contracts.commands import Actor
+from wordrace_shared.contracts.dates import day_end_ms, day_of
+from wordrace_shared.contracts.events import Moved, decode_entry, encode_entry
+from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.wire.matches import NewMatch
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Resign
 

@@ -11,7 +11,7 @@ from wordrace_game.rules.suit_spell.game import SuitSpell
 from wordrace_game.rules.unsaid import position
 from wordrace_game.rules.unsaid.game import Unsaid
 from wordrace_game.words import load_word_lists
-from wordrace_shared import commands as cmd
+from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold
 
 DAY_MS = 24 * 3_600_000

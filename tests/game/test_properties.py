@@ -11,7 +11,7 @@ from tests.game.table import Table, plain
 from wordrace_game.match import records, views
 from wordrace_game.rules.game import finish
 from wordrace_game.verify import read_record, verify
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Match
 from wordrace_shared.wire.records import Replay
 

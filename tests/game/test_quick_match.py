@@ -3,8 +3,8 @@ import collections
 
 from tests.game.rig import ANN, BEN, CAT, code_of
 from tests.gateway.clients import until
-from wordrace_shared import commands as cmd
-from wordrace_shared.events import Skill
+from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts.events import Skill
 
 
 def seek(worker, actor, rating=1500, level="easy"):

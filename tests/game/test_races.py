@@ -2,9 +2,9 @@ import pytest
 
 from tests.game.table import NOON_MS, Table, player
 from wordrace_game.match import decide
-from wordrace_shared.commands import Actor
-from wordrace_shared.errors import Refusal
-from wordrace_shared.events import Finished, Ranked, Scored
+from wordrace_shared.contracts.commands import Actor
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.events import Finished, Ranked, Scored
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Play
 
 HOUR_MS = 3_600_000

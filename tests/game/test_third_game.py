@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tests.game.table import Table
 from wordrace_game import rulebooks
-from wordrace_shared.games import GAMES, GameInfo
+from wordrace_shared.contracts.games import GAMES, GameInfo
 from wordrace_shared.wire.moves import Drop
 
 

@@ -5,16 +5,17 @@ from prometheus_client import REGISTRY
 
 from tests.game.rig import ANN, BEN, CAT, code_of
 from tests.gateway.clients import until
-from wordrace_game import matches
 from wordrace_game import worker as worker_module
 from wordrace_game.match import decide
-from wordrace_shared import commands as cmd
-from wordrace_shared import events as ev
-from wordrace_shared import streams, subjects
-from wordrace_shared.bus import NoReply
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.game_link import GameLink
-from wordrace_shared.ids import new_id
+from wordrace_game.play import match_store
+from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts import events as ev
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.wire.matches import NewMatch
 from wordrace_shared.wire.moves import Drop, Resign
 
@@ -61,7 +62,7 @@ async def test_a_move_whose_append_timed_out_counts_once_when_retried(rig, monke
 
 
 async def test_a_match_pushed_out_of_the_cache_is_read_again(rig, monkeypatch):
-    monkeypatch.setattr(matches, "MAX_OPEN_CACHED", 1)
+    monkeypatch.setattr(match_store, "MAX_OPEN_CACHED", 1)
     worker = await rig.worker()
     games = [await worker.create(ANN, mode="endless") for _ in range(3)]
     for n in range(12):

@@ -3,7 +3,7 @@
 import argparse
 
 from wordrace_gateway import admin
-from wordrace_shared.settings import load_settings
+from wordrace_shared.runtime.settings import load_settings
 
 
 async def run_admin(stack, *words):

@@ -8,8 +8,8 @@ import websockets
 from tests.gateway.clients import WAIT_S, Client, Watcher, drop, playing, refusal, until
 from tests.support.stack import Stack
 from wordrace_gateway import limits
-from wordrace_gateway.recent import Recent
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.recent import Recent
 
 _addresses = (f"192.0.2.{number}" for number in itertools.count(1))
 

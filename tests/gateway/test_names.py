@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordrace_gateway.players import guest_names, names
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 
 
 def clash(one, other):

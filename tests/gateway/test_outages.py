@@ -9,7 +9,7 @@ import pytest
 
 from tests.gateway.clients import Client, drop, playing, until
 from tests.support.stack import Stack
-from wordrace_shared import subjects
+from wordrace_shared.contracts import subjects
 
 
 @pytest.fixture(scope="module")

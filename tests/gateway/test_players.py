@@ -6,9 +6,9 @@ import pytest
 
 from tests.gateway.clients import Client, drop, until
 from tests.gateway.host import run_admin
-from wordrace_leaderboard.rebuild import rebuild
-from wordrace_shared.errors import Refusal
-from wordrace_shared.settings import load_settings
+from wordrace_leaderboard.rebuild.command import rebuild
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.settings import load_settings
 
 
 def fresh_name():

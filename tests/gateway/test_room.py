@@ -11,11 +11,11 @@ from websockets.protocol import OPEN
 from websockets.uri import parse_uri
 
 from wordrace_gateway.sockets import room as room_module
-from wordrace_gateway.sockets.protocol import framed
 from wordrace_gateway.sockets.room import Room, Sources
+from wordrace_gateway.sockets.transport import framed
 from wordrace_gateway.sockets.viewer import Viewer
-from wordrace_shared.commands import Change
-from wordrace_shared.errors import unavailable
+from wordrace_shared.contracts.commands import Change
+from wordrace_shared.contracts.errors import unavailable
 
 PLAYERS = ["ann", "bob", "cy"]
 

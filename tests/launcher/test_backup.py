@@ -20,7 +20,7 @@ from tests.launcher.serving import (
 )
 from tests.support.stack import CHECKOUT, wait_until
 from wordrace.backup import format as backup_format
-from wordrace.backup import tables
+from wordrace.backup import player_rows
 from wordrace.backup.format import Header, Message
 from wordrace.backup.restore import restore
 from wordrace.errors import LaunchError
@@ -145,9 +145,9 @@ def test_a_restore_by_urls_waits_for_the_services_to_be_stopped(new_stack, monke
 async def test_rows_are_loaded_as_their_release_had_them_and_then_upgraded(
     new_stack, monkeypatch, tmp_path
 ):
-    later = shutil.copytree(tables.MIGRATIONS, tmp_path / "migrations")
+    later = shutil.copytree(player_rows.MIGRATIONS, tmp_path / "migrations")
     (later / "9999_later.sql").write_text("ALTER TABLE players RENAME name TO nickname")
-    monkeypatch.setattr(tables, "MIGRATIONS", later)
+    monkeypatch.setattr(player_rows, "MIGRATIONS", later)
     stack = new_stack(**BARE)
     aim_at(stack, monkeypatch)
     await asyncio.to_thread(restore, FIRST, None)

@@ -13,7 +13,7 @@ import yaml
 from tests.support.programs import find_tool
 from tests.support.stack import CHECKOUT
 from wordrace.local.programs import find_nats
-from wordrace_shared.settings import Settings, load_settings
+from wordrace_shared.runtime.settings import Settings, load_settings
 
 SERVICES = ("game", "gateway", "leaderboard")
 VARIABLES = {f"WORDRACE_{name.upper()}" for name in Settings.__struct_fields__}

@@ -7,7 +7,7 @@ import nats
 import pytest
 
 from tests.support.stack import Stack
-from wordrace_shared import subjects
+from wordrace_shared.contracts import subjects
 
 LOG, STATE = subjects.log_stream(0), subjects.STATE_STREAM
 

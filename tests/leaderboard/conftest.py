@@ -5,11 +5,12 @@ import pytest
 from tests.leaderboard.histories import NOON_MS
 from tests.leaderboard.projections import dump
 from wordrace.local.blocking import blocking
-from wordrace_leaderboard import cursors, tables
-from wordrace_leaderboard.answers import answer
-from wordrace_leaderboard.cursors import Cursor, Span
-from wordrace_leaderboard.projection import Item, decode, matters
-from wordrace_shared.queries import GetLeaderboard
+from wordrace_leaderboard import database
+from wordrace_leaderboard.ingest import cursors
+from wordrace_leaderboard.ingest.cursors import Cursor, Span
+from wordrace_leaderboard.projections.writer import Item, decode, matters
+from wordrace_leaderboard.queries.answer import answer
+from wordrace_shared.contracts.queries import GetLeaderboard
 
 
 class Projected:
@@ -21,7 +22,7 @@ class Projected:
     async def clear(self):
         names = await self.writer.fetch(
             "SELECT tablename FROM pg_tables WHERE schemaname = $1 AND tablename !~ 'alembic'",
-            tables.SCHEMA,
+            database.SCHEMA,
         )
         await self.writer.execute(";".join(f"DELETE FROM {name}" for (name,) in names))
         await cursors.load(self.writer, 1)
@@ -54,14 +55,14 @@ class Projected:
 @pytest.fixture(scope="session")
 def migrated_url(shared_postgres):
     url = shared_postgres.create_database(f"test_{secrets.token_hex(6)}")
-    blocking(tables.migrate(url))
+    blocking(database.migrate(url))
     return url
 
 
 @pytest.fixture
 async def projected(migrated_url):
-    writer = await tables.open_writer(migrated_url)
-    readers = await tables.open_readers(migrated_url)
+    writer = await database.open_writer(migrated_url)
+    readers = await database.open_readers(migrated_url)
     made = Projected(migrated_url, writer, readers)
     await made.clear()
     yield made

@@ -3,11 +3,11 @@
 import datetime as dt
 from typing import NamedTuple
 
-from wordrace_shared import events
-from wordrace_shared.clock import day_of, to_ms
-from wordrace_shared.events import Entry, Skill
-from wordrace_shared.ids import new_id
-from wordrace_shared.ratings import NEW_SKILL
+from wordrace_shared.contracts import events
+from wordrace_shared.contracts.dates import day_of, to_ms
+from wordrace_shared.contracts.events import Entry, Skill
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.wire.moves import Drop
 
 # A Wednesday.

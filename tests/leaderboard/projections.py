@@ -4,9 +4,9 @@ import bisect
 
 import asyncpg
 
-from wordrace_leaderboard.feed import log_ends
-from wordrace_shared.bus import Bus
-from wordrace_shared.eventlog import open_log
+from wordrace_leaderboard.ingest.feed import log_ends
+from wordrace_shared.log.jetstream import open_log
+from wordrace_shared.nats.bus import Bus
 
 # Where the chunks are cut depends on the order of events. They are checked instead.
 UNCOMPARED = {"alembic_version", "chunks"}

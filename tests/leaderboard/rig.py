@@ -5,13 +5,14 @@ import time
 from contextlib import asynccontextmanager, suppress
 
 from tests.leaderboard.projections import caught_up
-from wordrace_shared import streams, subjects
-from wordrace_shared.bus import Bus
-from wordrace_shared.errors import Refusal
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.queries import GetLeaderboard
-from wordrace_shared.rpc import ask_leaderboard
-from wordrace_shared.settings import load_settings
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.queries import GetLeaderboard
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.rpc import ask_leaderboard
+from wordrace_shared.runtime.settings import load_settings
 from wordrace_shared.wire.standings import Leaderboard
 
 PATIENCE_S = 60

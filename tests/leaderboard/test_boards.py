@@ -4,11 +4,11 @@ import random
 import pytest
 
 from tests.leaderboard.histories import DAY_MS, NOON_MS, TODAY, deal, hiding, player, race
-from wordrace_leaderboard import ranking
-from wordrace_shared.clock import day_end_ms
-from wordrace_shared.errors import Refusal
-from wordrace_shared.events import Cancelled, Ranked
-from wordrace_shared.queries import GetLeaderboard
+from wordrace_leaderboard.projections import ranking
+from wordrace_shared.contracts.dates import day_end_ms
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.events import Cancelled, Ranked
+from wordrace_shared.contracts.queries import GetLeaderboard
 
 ANN, BOB, CAT = map(player, range(3))
 HARD = ("unsaid", "challenge", "hard")

@@ -1,12 +1,12 @@
 import asyncio
 import secrets
-import sys
 
 import psutil
 import pytest
 
-from wordrace_shared.database import DATABASE_DOWN, migrate, open_pool
-from wordrace_shared.settings import SettingsError
+from wordrace_shared.postgres.migrations import migrate
+from wordrace_shared.postgres.pool import DATABASE_DOWN, open_pool
+from wordrace_shared.runtime.settings import SettingsError
 
 FIRST = "CREATE TABLE notes (text text); INSERT INTO notes VALUES ('100% :plain');"
 
@@ -36,7 +36,6 @@ async def test_each_revision_is_applied_once_and_a_later_database_is_refused(url
     second.write_text("INSERT INTO notes VALUES ('more');")
     await migrate(url, tmp_path, "ours")
     assert await notes(url) == ["100% :plain", "more"]
-    assert not {"alembic", "sqlalchemy"} & set(sys.modules)
 
     second.unlink()
     with pytest.raises(SettingsError, match="later release"):

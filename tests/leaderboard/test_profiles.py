@@ -10,9 +10,9 @@ from tests.leaderboard.histories import (
     race,
     running,
 )
-from wordrace_shared import queries
-from wordrace_shared.events import Cancelled, Scored, Skill
-from wordrace_shared.ratings import NEW_SKILL
+from wordrace_shared.contracts import queries
+from wordrace_shared.contracts.events import Cancelled, Scored, Skill
+from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.wire.players import Rating
 from wordrace_shared.wire.standings import HeadToHead, LevelRating, PlayedDay, Statistics
 

@@ -12,9 +12,9 @@ from tests.leaderboard.histories import (
     race,
     running,
 )
-from wordrace_leaderboard import cursors
-from wordrace_shared import events
-from wordrace_shared.queries import CountOpenMatches, GetLiveMatches
+from wordrace_leaderboard.ingest import cursors
+from wordrace_shared.contracts import events
+from wordrace_shared.contracts.queries import CountOpenMatches, GetLiveMatches
 
 ANN, BOB, CAT = map(player, range(3))
 

@@ -11,13 +11,15 @@ from tests.leaderboard.histories import History, busy_histories, hiding, player,
 from tests.leaderboard.projections import dump
 from tests.leaderboard.rig import eventually, open_rig
 from tests.support.stack import wait_until
-from wordrace_leaderboard import staging, tables
-from wordrace_leaderboard.rebuild import rebuild
-from wordrace_shared import events, subjects
-from wordrace_shared.database import is_current, open_pool
-from wordrace_shared.errors import Refusal
-from wordrace_shared.queries import GetSkill
-from wordrace_shared.settings import SettingsError
+from wordrace_leaderboard import database
+from wordrace_leaderboard.rebuild import staging
+from wordrace_leaderboard.rebuild.command import rebuild
+from wordrace_shared.contracts import events, subjects
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.queries import GetSkill
+from wordrace_shared.postgres.migrations import is_current
+from wordrace_shared.postgres.pool import open_pool
+from wordrace_shared.runtime.settings import SettingsError
 from wordrace_shared.wire.moves import Drop
 
 ANN, BOB, CAT = map(player, range(3))
@@ -207,7 +209,7 @@ async def test_a_rebuild_needs_nothing_of_the_old_tables_but_refuses_a_later_rel
             await db.execute(harm)
             await rebuild(rig.settings)
             assert await dump(url) == before
-            assert await is_current(url, tables.MIGRATIONS, tables.SCHEMA)
+            assert await is_current(url, database.MIGRATIONS, database.SCHEMA)
         await db.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(SettingsError, match="later release"):
         await rebuild(rig.settings)

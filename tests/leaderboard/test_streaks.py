@@ -2,11 +2,11 @@ import datetime as dt
 
 import pytest
 
-from wordrace_leaderboard.streaks import streak
-from wordrace_shared.clock import day_end_ms
-from wordrace_shared.queries import ProSpell
+from wordrace_leaderboard.queries.streaks import streak
+from wordrace_shared.contracts.dates import day_end_ms
+from wordrace_shared.contracts.queries import ProPeriod
 
-ALWAYS = (ProSpell(0, None),)
+ALWAYS = (ProPeriod(0, None),)
 FIRST = dt.date(2027, 1, 27)
 
 
@@ -51,10 +51,10 @@ def test_the_shield_forgives_the_first_missed_day_of_a_month(picture, current, s
 
 def test_the_shield_needs_pro_as_the_missed_day_ends():
     end_ms = day_end_ms(day(2))
-    assert drawn("xx.x", [ProSpell(end_ms - 1, None)]).current == 3
-    assert drawn("xx.x", [ProSpell(end_ms, None)]).current == 1
-    assert drawn("xx.x", [ProSpell(0, end_ms)]).current == 3
-    assert drawn("xx.x", [ProSpell(0, end_ms - 1)]).current == 1
+    assert drawn("xx.x", [ProPeriod(end_ms - 1, None)]).current == 3
+    assert drawn("xx.x", [ProPeriod(end_ms, None)]).current == 1
+    assert drawn("xx.x", [ProPeriod(0, end_ms)]).current == 3
+    assert drawn("xx.x", [ProPeriod(0, end_ms - 1)]).current == 1
 
 
 def test_a_game_without_a_shield_forgives_nothing():

@@ -7,7 +7,7 @@ from collections import Counter
 
 from wordrace_game.rules.game import ARCHIVE_START, finish
 from wordrace_game.rules.suit_spell.deal import draw_deal
-from wordrace_game.rules.suit_spell.tables import TABLES_V1
+from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.unsaid import board
 from wordrace_game.rules.unsaid.search import HINT_WIDTH, best_column
 from wordrace_shared.wire.moves import Drop
@@ -63,7 +63,7 @@ def drop_cpu_us():
     games = [unsaid_terms(number=number) for number in range(500)]
     plans = [(terms, bot_game(UNSAID, terms, "adept", 0)[1]) for terms in games]
     starts = [(UNSAID.start(terms), moves) for terms, moves in plans]
-    starts[0][0].course.scoring.finder.spans.cache_clear()
+    starts[0][0].parameters.scoring.finder.spans.cache_clear()
     began = time.process_time()
     for position, moves in starts:
         for move in moves:

@@ -13,7 +13,7 @@ from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.game import Terms, finish
 from wordrace_game.rules.unsaid import board, position
 from wordrace_game.words import load_word_lists
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.moves import Drop, Hold
 
 RULEBOOK = RULEBOOKS[1]()
@@ -89,7 +89,7 @@ def arranged(columns, letters, level="hard", said=(), word=None, paid=False):
 
 
 @dataclass
-class Sitter:
+class SeatFacts:
     history: list
     started: bool = True
     stopped: bool = False
@@ -104,7 +104,7 @@ class Sitter:
 
 
 @dataclass
-class Table:
+class MatchFacts:
     game: object
     terms: Terms
     seats: list = field(default_factory=list)
@@ -114,7 +114,7 @@ class Table:
 
     def sit(self, count, started=True):
         start = self.game.start(self.terms)
-        self.seats += [Sitter([start], started) for _ in range(count)]
+        self.seats += [SeatFacts([start], started) for _ in range(count)]
         return self
 
     def move(self, seat, *moves):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from wordrace_game.rules.game import finish
 from wordrace_game.rules.suit_spell.deal import draw_deal, with_rack
-from wordrace_game.rules.suit_spell.tables import TABLES_V1, Theme
+from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1, Theme
 
 from .measure import daily_deals, days
 from .support import LISTS, SECRET, SUIT_SPELL, UNSAID, seed, suit_spell_terms

@@ -28,9 +28,11 @@ def test_hints_and_bots_do_not_change_when_unseen_letters_do(level):
     while position.in_view and not position.finished:
         seen = position.letters[: position.used + 4]
         unseen = "".join(chance.choices("AEIOUSTRNQ", k=100 - len(seen)))
-        course = replace(position.course, seed=seed(1))
+        parameters = replace(position.parameters, seed=seed(1))
         hint, moves = choices(position)
-        assert (hint, moves) == choices(replace(position, letters=seen + unseen, course=course))
+        assert (hint, moves) == choices(
+            replace(position, letters=seen + unseen, parameters=parameters)
+        )
         assert hint == hinted(position)
         assert hint in board.open_columns(position.board)
         position = play(UNSAID, position, random_move(position, chance))

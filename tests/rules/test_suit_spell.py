@@ -3,13 +3,13 @@ import pytest
 
 from wordrace_game.rules.game import finish
 from wordrace_game.rules.suit_spell.hands import hand_of
+from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.suit_spell.solver import count_vowels, ranked_plays, spellings
-from wordrace_game.rules.suit_spell.tables import TABLES_V1
 from wordrace_shared.wire.matches import SeatChange
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Play
 from wordrace_shared.wire.suit_spell import Card, Readout
 
-from .support import LISTS, SUIT_SPELL, Table, play, refusal, vectors, worked_terms
+from .support import LISTS, SUIT_SPELL, MatchFacts, play, refusal, vectors, worked_terms
 
 START = SUIT_SPELL.start(worked_terms())
 
@@ -19,7 +19,7 @@ def spell(word):
 
 
 def table(seats=2, mode="challenge", started=True, **facts):
-    return Table(SUIT_SPELL, worked_terms(mode), **facts).sit(seats, started)
+    return MatchFacts(SUIT_SPELL, worked_terms(mode), **facts).sit(seats, started)
 
 
 def sees_deal(match, viewer):

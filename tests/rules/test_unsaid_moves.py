@@ -79,7 +79,7 @@ def test_endless_stops_at_five_thousand_letters():
         assert len(position.in_view) == min(4, 5000 - position.used)
         swept = replace(position, board=board.EMPTY_BOARD, marks=board.EMPTY_BOARD)
         position = play(UNSAID, swept, Drop(0, 0))
-    level = position.course.scoring.level
+    level = position.parameters.scoring.level
     assert dropped == "".join(next_block(seed(0), level, n) for n in range(0, 5000, 60))[:5000]
 
 
@@ -190,6 +190,6 @@ def test_a_setup_that_could_not_have_been_given_is_named(mode, setup):
 
 
 def test_printing_a_position_shows_neither_seed_nor_letters():
-    printed = repr(ENDLESS) + repr(ENDLESS.course)
+    printed = repr(ENDLESS) + repr(ENDLESS.parameters)
     assert seed(0) not in printed
     assert ENDLESS.in_view not in printed

@@ -4,7 +4,7 @@ import pytest
 from wordrace_game.rules.game import Terms
 from wordrace_game.rules.unsaid.board import to_columns
 from wordrace_game.rules.unsaid.letters import next_block
-from wordrace_game.rules.unsaid.tables import TABLES_V1
+from wordrace_game.rules.unsaid.rule_tables import TABLES_V1
 from wordrace_shared.wire.moves import Drop, Move
 
 from .support import UNSAID, arranged, as_json, play, vectors

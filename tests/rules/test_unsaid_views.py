@@ -6,11 +6,11 @@ import pytest
 from wordrace_shared.wire.matches import SeatChange
 from wordrace_shared.wire.moves import Drop, Hint, Hold
 
-from .support import UNSAID, Table, random_move, unsaid_terms
+from .support import UNSAID, MatchFacts, random_move, unsaid_terms
 
 
 def table(seats=2, mode="challenge", number=0, started=True, **facts):
-    return Table(UNSAID, unsaid_terms(mode, "easy", number), **facts).sit(seats, started)
+    return MatchFacts(UNSAID, unsaid_terms(mode, "easy", number), **facts).sit(seats, started)
 
 
 def drops(count):
@@ -64,7 +64,7 @@ class Ledger:
 
 def race(match, chance):
     """Uneven play with the odd resignation, which yields each mover and their move."""
-    while playing := [seat for seat, sitter in enumerate(match.seats) if not sitter.finished]:
+    while playing := [seat for seat, facts in enumerate(match.seats) if not facts.finished]:
         seat = chance.choices(playing, [4**seat for seat in playing])[0]
         if chance.random() < 0.005:
             match.seats[seat].stopped = True

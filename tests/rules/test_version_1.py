@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from wordrace_game.rulebooks import CURRENT_RULES, RULEBOOKS
 from wordrace_game.rules.game import finish
 from wordrace_game.rules.unsaid.game import Unsaid
-from wordrace_game.rules.unsaid.tables import TABLES_V1
-from wordrace_shared.games import GAMES
+from wordrace_game.rules.unsaid.rule_tables import TABLES_V1
+from wordrace_shared.contracts.games import GAMES
 
 from .measure import bot_game, days
 from .support import (

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.support.clock import OffsetClock
-from wordrace_shared.process import run_service
+from wordrace_shared.runtime.process import run_service
 
 if __name__ == "__main__":
     name, clock_file = sys.argv[1:]

@@ -28,7 +28,7 @@ from wordrace.local.passwords import new_password
 from wordrace.local.ports import LOOPBACK, reserve_port
 from wordrace.local.postgres import local_postgres
 from wordrace.local.services import local_service
-from wordrace_shared.database import migrate
+from wordrace_shared.postgres.migrations import migrate
 
 CHECKOUT = Path(__file__).parents[2]
 CLUSTER_FORMS_S = 10

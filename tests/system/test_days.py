@@ -8,8 +8,8 @@ import pytest
 from tests.gateway.clients import Client, until
 from tests.leaderboard.projections import caught_up
 from wordrace_game.words import load_word_lists
-from wordrace_leaderboard.rebuild import rebuild
-from wordrace_shared.settings import load_settings
+from wordrace_leaderboard.rebuild.command import rebuild
+from wordrace_shared.runtime.settings import load_settings
 
 DAILY = {"game": "suit_spell", "mode": "daily"}
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from .rules.game import Game
 from .rules.suit_spell.game import SuitSpell
-from .rules.suit_spell.tables import TABLES_V1 as SUIT_SPELL_V1
+from .rules.suit_spell.rule_tables import TABLES_V1 as SUIT_SPELL_V1
 from .rules.unsaid.game import Unsaid
-from .rules.unsaid.tables import TABLES_V1 as UNSAID_V1
+from .rules.unsaid.rule_tables import TABLES_V1 as UNSAID_V1
 from .words import load_word_lists
 
 CURRENT_RULES = 1

@@ -5,24 +5,26 @@ import gc
 
 import structlog
 
-from wordrace_shared import streams, subjects, workers
-from wordrace_shared.bus import Bus, NoReply
-from wordrace_shared.clock import Clock
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.failover import leaving_if_stranded
-from wordrace_shared.health import health_server
-from wordrace_shared.ids import new_id
-from wordrace_shared.process import keep_trying, pause
-from wordrace_shared.rpc import Tasks
-from wordrace_shared.settings import Settings
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats import heartbeats, streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.failover import leaving_if_stranded
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.health import health_server
+from wordrace_shared.runtime.process import keep_trying, pause
+from wordrace_shared.runtime.settings import Settings
+from wordrace_shared.runtime.tasks import Tasks
 
 from . import rulebooks
-from .days import Days, load_secret
-from .house_bots import HouseBots, run_demo
+from .daily.days import Days, load_secret
+from .deadlines.memory_timers import Timers
+from .deadlines.stored_reminders import Reminders
+from .lobby.house_bots import HouseBots, run_demo
 from .match.state import Match
-from .matches import Matches
-from .reminders import Reminders
-from .timers import Timers
+from .play.match_store import Matches
 from .worker import Worker
 
 # After saying that it is leaving, a worker still takes the commands that were on their way.
@@ -57,7 +59,7 @@ async def _serve(
         lambda: make_log(bus, settings.partitions, settings.replicas, settings.log_max_bytes), stop
     )
     days = Days(event_log, clock, await keep_trying(lambda: load_secret(bus), stop))
-    worker_id, peers, chores = new_id(), workers.Workers(), Tasks()
+    worker_id, peers, chores = new_id(), heartbeats.Workers(), Tasks()
 
     def owns(key: str) -> bool:
         return peers.owner(key) in (worker_id, None)
@@ -85,10 +87,10 @@ async def _serve(
         running = [group.create_task(loop) for loop in loops]
         serving.set()
         log.info("game_ready", worker=worker_id, partitions=event_log.partitions)
-        workers.announce(bus, worker_id)
-        while await pause(stop, workers.HEARTBEAT_S):
-            workers.announce(bus, worker_id)
-        workers.announce(bus, worker_id, leaving=True)
+        heartbeats.announce(bus, worker_id)
+        while await pause(stop, heartbeats.HEARTBEAT_S):
+            heartbeats.announce(bus, worker_id)
+        heartbeats.announce(bus, worker_id, leaving=True)
         await shared.close()
         for task in running:
             task.cancel()

@@ -12,10 +12,10 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from wordrace_shared import events as ev
-from wordrace_shared.errors import Refusal
-from wordrace_shared.games import GAMES, check_game
-from wordrace_shared.ratings import NEW_SKILL
+from wordrace_shared.contracts import events as ev
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.games import GAMES, check_game
+from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.wire.moves import Move
 from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
 

@@ -6,25 +6,27 @@ from typing import assert_never
 import msgspec
 import structlog
 
-from wordrace_shared import commands as cmd
-from wordrace_shared.bus import Message
-from wordrace_shared.clock import Clock, day_end_ms, day_of, to_datetime
-from wordrace_shared.errors import Refusal
-from wordrace_shared.eventlog import EventLog
-from wordrace_shared.events import EVENT_VERSION, Entry, PlayerHidden, decode_entry
-from wordrace_shared.games import GAMES
-from wordrace_shared.rpc import Tasks, as_refusal, busy, encode_answer, encode_refusal
-from wordrace_shared.streams import Conflict
+from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts.dates import day_end_ms, day_of, to_datetime
+from wordrace_shared.contracts.errors import Refusal, busy
+from wordrace_shared.contracts.events import EVENT_VERSION, Entry, PlayerHidden, decode_entry
+from wordrace_shared.contracts.games import GAMES
+from wordrace_shared.log.jetstream import EventLog
+from wordrace_shared.nats.bus import Message
+from wordrace_shared.nats.rpc import as_refusal, encode_answer, encode_refusal
+from wordrace_shared.nats.streams import Conflict
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.tasks import Tasks
 from wordrace_shared.wire.service import Prize, RuleTables, Today
 
 from . import rulebooks
-from .days import Days
-from .lobby import Lobby
+from .daily.days import Days
+from .lobby.new_matches import Lobby
+from .lobby.quick_match import QuickMatch
 from .match import decide, records, views
 from .match.state import Match
-from .matches import OTHER_KEY_PREFIX, Decision, Matches
-from .moves import Moves
-from .quick_match import QuickMatch
+from .play.match_store import OTHER_KEY_PREFIX, Decision, Matches
+from .play.moves import Moves
 from .rules.game import ARCHIVE_START, Fields, Work
 from .slices import in_slices
 

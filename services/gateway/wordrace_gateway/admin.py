@@ -7,21 +7,21 @@ from collections.abc import Awaitable, Callable
 
 import msgspec
 
-from wordrace_shared.bus import Bus
-from wordrace_shared.clock import system_clock
-from wordrace_shared.commands import Void
-from wordrace_shared.database import DATABASE_DOWN
-from wordrace_shared.errors import Refusal, unknown_match
-from wordrace_shared.ids import is_id
-from wordrace_shared.settings import Settings, required
+from wordrace_shared.contracts.commands import Void
+from wordrace_shared.contracts.errors import Refusal, unknown_match
+from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.postgres.pool import DATABASE_DOWN
+from wordrace_shared.runtime.clock import system_clock
+from wordrace_shared.runtime.settings import Settings, required
 
-from . import peers
-from .backend import Backend
-from .peers import PlayerChanged
+from .backend import peers
+from .backend.database import Connection, Database, DatabaseAway
+from .backend.peers import PlayerChanged
+from .backend.services import Backend
 from .players import accounts, hiding, names, pro
-from .store import Connection, DatabaseAway, Store
 
-Action = Callable[[argparse.Namespace, Store, Backend], Awaitable[str]]
+Action = Callable[[argparse.Namespace, Database, Backend], Awaitable[str]]
 
 _CONNECT_S = 3.0
 
@@ -59,14 +59,14 @@ async def run(args: argparse.Namespace, settings: Settings) -> str:
         except TimeoutError:
             detail = "NATS can't be reached, so nothing was changed. Check WORDRACE_NATS_URL."
             raise Refusal(503, "unavailable", detail) from None
-        store = await Store.open(required(settings.database_url, "WORDRACE_DATABASE_URL"))
-        held.callback(store.close)
+        database = await Database.open(required(settings.database_url, "WORDRACE_DATABASE_URL"))
+        held.callback(database.close)
         if action is not _void:
             try:
-                await store.prepare()
+                await database.prepare()
             except DATABASE_DOWN:
                 raise DatabaseAway from None
-        return await action(args, store, Backend(bus))
+        return await action(args, database, Backend(bus))
 
 
 async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:
@@ -82,8 +82,8 @@ async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:
     return player["id"], f"{player['name']} ({player['id']})"
 
 
-async def _pro(args: argparse.Namespace, store: Store, _: Backend) -> str:
-    async with store.transaction() as db:
+async def _pro(args: argparse.Namespace, database: Database, _: Backend) -> str:
+    async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         if args.revoke:
             await pro.revoke(db, player_id, system_clock())
@@ -92,28 +92,28 @@ async def _pro(args: argparse.Namespace, store: Store, _: Backend) -> str:
     return f"{who} is Pro."
 
 
-async def _rename(args: argparse.Namespace, store: Store, backend: Backend) -> str:
+async def _rename(args: argparse.Namespace, database: Database, backend: Backend) -> str:
     name = names.checked(args.name)
-    async with store.transaction() as db:
+    async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         await accounts.rename(db, player_id, name)
     backend.bus.post(peers.PLAYERS, msgspec.json.encode(PlayerChanged(player_id, renamed=True)))
     return f"{who} is now {name.text}."
 
 
-async def _ban(args: argparse.Namespace, store: Store, backend: Backend) -> str:
-    async with store.transaction() as db:
+async def _ban(args: argparse.Namespace, database: Database, backend: Backend) -> str:
+    async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         await accounts.set_banned(db, player_id, args.banned)
     change = PlayerChanged(player_id, renamed=True, banned=args.banned)
     backend.bus.post(peers.PLAYERS, msgspec.json.encode(change))
     said = f"{who} is {'banned' if args.banned else 'not banned'}."
-    if await hiding.try_to_log(store, backend.ask, player_id):
+    if await hiding.try_to_log(database, backend.ask, player_id):
         return said
     return f"{said} The leaderboards will follow once the game service answers."
 
 
-async def _void(args: argparse.Namespace, _: Store, backend: Backend) -> str:
+async def _void(args: argparse.Namespace, _: Database, backend: Backend) -> str:
     if not is_id(args.match):
         raise unknown_match()
     await backend.ask(Void(args.match))

@@ -5,25 +5,25 @@ import contextlib
 
 import msgspec
 
-from wordrace_shared.bus import Message
-from wordrace_shared.clock import Clock
-from wordrace_shared.commands import GetSigningKey, GetVersion
-from wordrace_shared.errors import Refusal
-from wordrace_shared.ids import new_id
-from wordrace_shared.settings import Settings
+from wordrace_shared.contracts.commands import GetSigningKey, GetVersion
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.nats.bus import Message
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.settings import Settings
 
-from . import peers
-from .backend import Backend
+from .backend import peers
+from .backend.database import Database
+from .backend.peers import Audiences, OtherAudiences, PlayerChanged
+from .backend.services import Backend
 from .limits import Limiter
-from .peers import Audiences, OtherAudiences, PlayerChanged
 from .players import tokens
 from .players.credentials import Credentials
 from .players.directory import Directory, Document
 from .sockets.boards import Boards
-from .sockets.census import Census
+from .sockets.open_sockets import OpenSockets
 from .sockets.room import Sources
 from .sockets.rooms import Rooms
-from .store import Store
 
 _READY_TIMEOUT_S = 1.5
 _KEY_RETRY_S = 0.25
@@ -31,14 +31,16 @@ _RECHECK_PERIOD_S = 45
 
 
 class Gateway:
-    def __init__(self, settings: Settings, clock: Clock, backend: Backend, store: Store) -> None:
-        self.settings, self.clock, self.backend, self.store = settings, clock, backend, store
+    def __init__(
+        self, settings: Settings, clock: Clock, backend: Backend, database: Database
+    ) -> None:
+        self.settings, self.clock, self.backend, self.database = settings, clock, backend, database
         self.ask, self.tell, self.query = backend.ask, backend.tell, backend.query
         self.sells_pro = bool(settings.stripe_payment_link and settings.stripe_webhook_secret)
         self.limiter = Limiter(enabled=settings.rate_limits == "on")
-        self.credentials = Credentials(store)
-        self.directory = Directory(store)
-        self.census = Census(limited=self.limiter.enabled)
+        self.credentials = Credentials(database)
+        self.directory = Directory(database)
+        self.open_sockets = OpenSockets(limited=self.limiter.enabled)
         self.rooms = Rooms(backend, Sources(backend.ask, self.directory.fill, clock))
         self.boards = Boards(backend)
         self.started = False
@@ -98,7 +100,7 @@ class Gateway:
 
     def _apply(self, change: PlayerChanged) -> None:
         self.credentials.forget(change.player_id, change.ended, change.banned)
-        self.census.dismiss(change.player_id, change.ended, is_banned=bool(change.banned))
+        self.open_sockets.dismiss(change.player_id, change.ended, is_banned=bool(change.banned))
         if change.renamed:
             self.directory.forget(change.player_id)
             self.rooms.refresh_seating(change.player_id)
@@ -131,10 +133,10 @@ class Gateway:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._recheck_due.wait(), _RECHECK_PERIOD_S)
             self._recheck_due.clear()
-            if self.store.reachable:
+            if self.database.reachable:
                 self.rooms.refresh_doubtful_names()
                 with contextlib.suppress(Refusal):
-                    await self.census.recheck(self.credentials)
+                    await self.open_sockets.recheck(self.credentials)
             # A restore into new servers brings its own key.
             with contextlib.suppress(Refusal):
                 await self._fetch_key()

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 
 from .limits import MAX_NESTING
 

@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from wordrace_shared.errors import Refusal
-
-from .recent import Recent
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.recent import Recent
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_HEAD_WAIT_S = 20

@@ -6,17 +6,18 @@ import gc
 
 import structlog
 
-from wordrace_shared.bus import Bus
-from wordrace_shared.clock import Clock
-from wordrace_shared.failover import leaving_if_stranded
-from wordrace_shared.settings import Settings, required
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.failover import leaving_if_stranded
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.settings import Settings, required
 
-from . import metrics, server
-from .app import make_app
-from .backend import Backend
+from . import metrics
+from .backend.database import Database
+from .backend.services import Backend
 from .context import Gateway
+from .http import server
+from .http.app import make_app
 from .players import hiding
-from .store import Store
 
 log = structlog.get_logger()
 
@@ -27,19 +28,19 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     proxies = server.trusted_proxies(settings)
     with (
         server.listen(settings) as listener,
-        contextlib.closing(await Store.open(database_url)) as store,
+        contextlib.closing(await Database.open(database_url)) as database,
     ):
-        gateway = Gateway(settings, clock, Backend(bus), store)
-        metrics.SOCKETS.set_function(lambda: gateway.census.total)
+        gateway = Gateway(settings, clock, Backend(bus), database)
+        metrics.SOCKETS.set_function(lambda: gateway.open_sockets.total)
         metrics.ROOMS.set_function(lambda: len(gateway.rooms))
-        metrics.DATABASE_UP.set_function(lambda: store.reachable)
+        metrics.DATABASE_UP.set_function(lambda: database.reachable)
         app = make_app(gateway)
         gc.freeze()
         log.info("listening", host=settings.host, port=listener.getsockname()[1])
         try:
             # It serves at once: liveness and stopping wait for neither NATS nor PostgreSQL.
             async with asyncio.TaskGroup() as group:
-                probing = group.create_task(store.keep_probing(gateway.database_returned))
+                probing = group.create_task(database.keep_probing(gateway.database_returned))
                 working = group.create_task(_work_on_nats(gateway))
                 serving = group.create_task(server.serve(app, listener, proxies, stop))
                 await stop.wait()
@@ -59,7 +60,7 @@ async def _work_on_nats(gateway: Gateway) -> None:
     async with gateway.backend.bus as bus, leaving_if_stranded(bus, hears_a_worker):
         await gateway.start()
         await asyncio.gather(
-            hiding.keep_sweeping(gateway.store, gateway.ask),
+            hiding.keep_sweeping(gateway.database, gateway.ask),
             gateway.fetch_key_soon(),
             gateway.keep_rechecking(),
             gateway.keep_telling_audiences(),

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wordrace.errors import LaunchError
-from wordrace_shared.errors import Refusal
-from wordrace_shared.settings import Settings, SettingsError, load_settings
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.settings import Settings, SettingsError, load_settings
 
 Command = Callable[[argparse.Namespace], str | None]
 
@@ -100,7 +100,7 @@ def _port(text: str) -> int:
 def _serve(args: argparse.Namespace) -> None:
     from wordrace.serve import serve
     from wordrace.target import data_folder
-    from wordrace_shared.logs import set_up_logs
+    from wordrace_shared.runtime.logging_setup import set_up_logs
 
     settings = load_settings()
     set_up_logs("serve", settings.log_level)
@@ -109,7 +109,7 @@ def _serve(args: argparse.Namespace) -> None:
 
 
 def _service(args: argparse.Namespace) -> None:
-    from wordrace_shared.process import run_service
+    from wordrace_shared.runtime.process import run_service
 
     run_service(args.service, importlib.import_module(f"wordrace_{args.service}.service").run)
 
@@ -124,7 +124,7 @@ def _verify(args: argparse.Namespace) -> str:
 
 
 def _rebuild(args: argparse.Namespace) -> str:
-    from wordrace_leaderboard.rebuild import rebuild
+    from wordrace_leaderboard.rebuild.command import rebuild
 
     async def work(settings: Settings) -> str:
         return f"Rebuilt the projections from {await rebuild(settings):,} events."

@@ -11,10 +11,10 @@ import msgspec
 from wordrace.errors import LaunchError
 from wordrace.local.data import find_running
 from wordrace.local.folders import default_data
-from wordrace_shared.bus import NoReply
-from wordrace_shared.database import DATABASE_DOWN
-from wordrace_shared.logs import set_up_logs
-from wordrace_shared.settings import Settings, load_settings, required
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.postgres.pool import DATABASE_DOWN
+from wordrace_shared.runtime.logging_setup import set_up_logs
+from wordrace_shared.runtime.settings import Settings, load_settings, required
 
 T = TypeVar("T")
 SERVER_FAILURES: tuple[type[Exception], ...] = (

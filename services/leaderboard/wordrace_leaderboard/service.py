@@ -5,18 +5,20 @@ from contextlib import AsyncExitStack
 
 import msgspec
 
-from wordrace_shared import rpc, subjects
-from wordrace_shared.bus import Bus
-from wordrace_shared.clock import Clock
-from wordrace_shared.errors import Refusal
-from wordrace_shared.failover import leaving_if_stranded
-from wordrace_shared.health import health_server
-from wordrace_shared.queries import GetLiveMatches, Query
-from wordrace_shared.settings import Settings, required
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.queries import GetLiveMatches, Query
+from wordrace_shared.nats import rpc
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.failover import leaving_if_stranded
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.health import health_server
+from wordrace_shared.runtime.settings import Settings, required
+from wordrace_shared.runtime.tasks import Tasks
 
-from . import tables
-from .answers import answer
-from .projector import Projector
+from . import database
+from .ingest.projector import Projector
+from .queries.answer import answer
 
 STOP_GRACE_S = 2
 
@@ -26,7 +28,7 @@ _decode_query = msgspec.json.Decoder(Query).decode
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     url = required(settings.database_url, "WORDRACE_DATABASE_URL")
     bus = Bus(settings.nats_url, "leaderboard")
-    readers, writer = await tables.open_readers(url), await tables.open_writer(url)
+    readers, writer = await database.open_readers(url), await database.open_writer(url)
     projector = Projector(bus, writer, url)
 
     async def reply(data: bytes) -> object:
@@ -51,7 +53,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         await held.enter_async_context(health_server(settings, ready))
         await held.enter_async_context(bus)
         await held.enter_async_context(leaving_if_stranded(bus))
-        answering = rpc.Tasks()
+        answering = Tasks()
         held.push_async_callback(answering.close, STOP_GRACE_S)
         subscription = await rpc.serve(bus, subjects.QUERY, reply, answering)
         held.push_async_callback(subscription.close)

@@ -1,13 +1,14 @@
 """A match as one viewer may see it, and the bodies that ask for one."""
 
 import datetime as dt
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
+from msgspec.structs import fields
 
 from .players import Player, Rating
-from .suit_spell import Card, ScoredPlay
-from .unsaid import DropResult
+from .suit_spell import Card, SuitSpellSeatFields
+from .unsaid import UnsaidSeatFields
 
 Slug = Annotated[str, Meta(pattern=r"^[a-z_]+$", max_length=32)]
 Mode = Literal["challenge", "daily", "endless"]
@@ -36,38 +37,29 @@ class QuickMatch(Struct, frozen=True):
     level: Slug | None = None
 
 
-class SeatFields(Struct, kw_only=True):
+if TYPE_CHECKING:
+
+    class _EveryGamesFields(UnsaidSeatFields, SuitSpellSeatFields):
+        pass
+
+else:
+    # A struct can't inherit fields from two bases, so they are copied into one.
+    _EveryGamesFields = defstruct(
+        "_EveryGamesFields",
+        [
+            (field.name, field.type, field.default)
+            for game in (UnsaidSeatFields, SuitSpellSeatFields)
+            for field in fields(game)
+        ],
+        kw_only=True,
+    )
+
+
+class SeatFields(_EveryGamesFields, kw_only=True):
     """The fields of a seat that belong to one game. A seat has all of its own game's."""
 
     # The seat's play is withheld from this viewer, so its fields read as if it had not begun.
     hidden: bool | UnsetType = UNSET
-
-    # Unsaid
-    columns: list[str] | UnsetType = UNSET
-    current: str | UnsetType | None = UNSET
-    queue: str | UnsetType = UNSET
-    held: str | UnsetType | None = UNSET
-    holds: int | UnsetType = UNSET
-    hints: int | UnsetType = UNSET
-    hint: int | UnsetType | None = UNSET
-    letters_left: int | UnsetType = UNSET
-    # The game's fresh words, in order.
-    said: list[str] | UnsetType = UNSET
-    word_found: bool | UnsetType = UNSET
-    # Null unless the last move was a drop.
-    last: DropResult | UnsetType | None = UNSET
-    # Where that drop's letter landed, and which it was.
-    last_column: int | UnsetType | None = UNSET
-    last_letter: str | UnsetType | None = UNSET
-
-    # Suit Spell
-    plays: list[ScoredPlay] | UnsetType = UNSET
-    plays_left: int | UnsetType = UNSET
-    hints_taken: list[str] | UnsetType = UNSET
-    # Null until the hint is taken. `max_score` also shows once the seat has locked.
-    vowels: int | UnsetType | None = UNSET
-    max_score: int | UnsetType | None = UNSET
-    best_play: ScoredPlay | UnsetType | None = UNSET
 
 
 class Seat(SeatFields, kw_only=True):

@@ -26,9 +26,27 @@ class Today(Struct):
     prizes: list[Prize]
 
 
+class GameListing(Struct):
+    """What a game offers. `preview` is the query parameter that its preview takes, if any."""
+
+    title: str
+    levels: list[str]
+    modes: list[str]
+    moves: list[str]
+    seat_fields: list[str]
+    anytime_clock: bool
+    archive: bool
+    shield: bool
+    house_bots: bool
+    preview: str | None
+
+
 class RuleTables(Struct):
+    """`games` has the numbers of each game that can be played, and `catalog` has its listing."""
+
     rules: int
     games: dict[str, dict[str, Any]]
+    catalog: dict[str, GameListing] = {}
 
 
 class Problem(Struct):

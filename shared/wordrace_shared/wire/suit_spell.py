@@ -1,6 +1,21 @@
-"""Suit Spell's cards and plays."""
+"""Suit Spell's moves and fields."""
 
-from msgspec import Struct
+import re
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from .common_moves import BaseMove
+
+CardIndex = Annotated[int, Meta(ge=0, le=6)]
+
+
+class Play(BaseMove, tag="play", frozen=True):
+    cards: Annotated[tuple[CardIndex, ...], Meta(max_length=7)]
+
+
+class Done(BaseMove, tag="done", frozen=True):
+    pass
 
 
 class Card(Struct, frozen=True, gc=False):
@@ -26,3 +41,20 @@ class Readout(Struct, frozen=True):
     valid: bool
     hand: str
     score: int
+
+
+class SuitSpellSeatFields(Struct, kw_only=True):
+    plays: list[ScoredPlay] | UnsetType = UNSET
+    plays_left: int | UnsetType = UNSET
+    hints_taken: list[str] | UnsetType = UNSET
+    # Null until the hint is taken. `max_score` also shows once the seat has locked.
+    vowels: int | UnsetType | None = UNSET
+    max_score: int | UnsetType | None = UNSET
+    best_play: ScoredPlay | UnsetType | None = UNSET
+
+
+def parse_cards(text: str) -> list[int]:
+    """The `cards` of a preview, such as `2,0,5`."""
+    if not re.fullmatch(r"([0-9]{1,2}(,[0-9]{1,2}){0,15})?", text):
+        raise ValueError("not a list of cards")
+    return [int(card) for card in text.split(",") if card]

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from wordrace_shared import events as ev
-from wordrace_shared.commands import Actor
-from wordrace_shared.errors import Refusal, unknown_match
+from wordrace_shared.contracts import events as ev
+from wordrace_shared.contracts.commands import Actor
+from wordrace_shared.contracts.errors import Refusal, unknown_match
 from wordrace_shared.wire.matches import CancelReason
 from wordrace_shared.wire.moves import Move
 
-from . import timing
+from . import due_times
 from .results import counts_as_it_goes, earnings, verdict
 from .state import Match, begin, evolve
 
@@ -52,7 +52,7 @@ class Draft:
 
 
 def pass_time(draft: Draft) -> None:
-    due_ms = timing.due_ms(draft.latest) if draft.latest else None
+    due_ms = due_times.due_ms(draft.latest) if draft.latest else None
     if due_ms is None or draft.now_ms < due_ms:
         return
     match = draft.match
@@ -60,7 +60,7 @@ def pass_time(draft: Draft) -> None:
         draft.add(ev.Cancelled("expired"))
     elif match.status == "countdown":
         draft.add(ev.Started())
-    elif due_ms != timing.deadline_ms(match):
+    elif due_ms != due_times.deadline_ms(match):
         draft.add(ev.Revealed())
     else:
         for number, seat in enumerate(match.seats):
@@ -172,8 +172,8 @@ def _end_if_done(draft: Draft, at_ms: int, *, out_of_time: bool = False) -> None
 
 
 def _schedule(draft: Draft) -> None:
-    starts_at_ms = draft.now_ms + timing.COUNTDOWN_MS
-    clock_s = draft.match.created.clock_s or timing.STANDARD_CLOCK_S
+    starts_at_ms = draft.now_ms + due_times.COUNTDOWN_MS
+    clock_s = draft.match.created.clock_s or due_times.STANDARD_CLOCK_S
     draft.add(ev.Scheduled(starts_at_ms, starts_at_ms + clock_s * 1000))
 
 

@@ -4,14 +4,14 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.moves import Move, Resign
 from wordrace_shared.wire.players import Player
 from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
 
 from ..rules.game import Fields, Work
 from . import views
-from .state import Made, Match, Seat, commitment_to, evolve, position_after
+from .state import Match, PlayedMove, Seat, commitment_to, evolve, position_after
 
 # A page must fit in one NATS message.
 MAX_PAGE_BYTES = 600_000
@@ -52,7 +52,7 @@ def replay(match: Match, cursor: str | None) -> Work[Fields]:
     """A page of `wire.records.Replay`. The cursor counts the steps of earlier pages."""
     _check_seed_out(match)
     timeline = sorted(
-        ((_elapsed_ms(seat, made), made) for seat in match.seats for made in seat.moves),
+        ((_elapsed_ms(seat, played), played) for seat in match.seats for played in seat.moves),
         key=lambda timed: timed[0],
     )
     text = cursor or "0"
@@ -63,22 +63,22 @@ def replay(match: Match, cursor: str | None) -> Work[Fields]:
     state = replace(match, seats=seats, in_step=False)
     page: Fields = {"start": views.snapshot(state, None), "steps": [], "next_cursor": None}
     page_bytes = 0
-    for index, (at_ms, made) in enumerate(timeline):
+    for index, (at_ms, played) in enumerate(timeline):
         if index % MOVES_PER_SLICE == 0:
             yield
         if page_bytes > MAX_PAGE_BYTES:
             page["next_cursor"] = str(index)
             break
-        before, state = state, evolve(state, made.event, made.at_ms)
+        before, state = state, evolve(state, played.event, played.at_ms)
         if index >= int(text):
-            step = msgspec.json.encode((yield from _step(before, state, made, at_ms)))
+            step = msgspec.json.encode((yield from _step(before, state, played, at_ms)))
             page["steps"].append(Raw(step))
             page_bytes += len(step)
     return page
 
 
-def _step(before: Match, after: Match, made: Made, at_ms: int) -> Work[Fields]:
-    number, move = made.event.seat, made.event.move
+def _step(before: Match, after: Match, played: PlayedMove, at_ms: int) -> Work[Fields]:
+    number, move = played.event.seat, played.event.move
     old, new = (views.play_of(state, None, number) for state in (before, after))
     missed = None
     if not isinstance(move, Resign):
@@ -90,12 +90,12 @@ def _step(before: Match, after: Match, made: Made, at_ms: int) -> Work[Fields]:
 
 def _recorded_moves(match: Match, seat: Seat) -> Work[list[Fields]]:
     position, recorded = match.opening, []
-    for index, made in enumerate(seat.moves):
+    for index, played in enumerate(seat.moves):
         if index % MOVES_PER_SLICE == 0:
             yield
-        moved = made.event
+        moved = played.event
         before, position = position, position_after(match, position, moved)
-        fields = {**_as_sent(moved.move), "at_ms": _elapsed_ms(seat, made), "score": made.score}
+        fields = {**_as_sent(moved.move), "at_ms": _elapsed_ms(seat, played), "score": played.score}
         if moved.advice is not None:
             fields["advice"] = moved.advice
         if moved.streak_day:
@@ -110,8 +110,8 @@ def _as_sent(move: Move) -> Fields:
     return fields
 
 
-def _elapsed_ms(seat: Seat, made: Made) -> int:
-    return made.at_ms - (seat.starts_at_ms or 0)
+def _elapsed_ms(seat: Seat, played: PlayedMove) -> int:
+    return played.at_ms - (seat.starts_at_ms or 0)
 
 
 def _check_seed_out(match: Match) -> None:

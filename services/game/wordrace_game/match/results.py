@@ -3,12 +3,12 @@
 import datetime as dt
 import math
 
-from wordrace_shared import events as ev
-from wordrace_shared.clock import day_of
+from wordrace_shared.contracts import events as ev
+from wordrace_shared.contracts.dates import day_of
 
+from .due_times import STANDARD_CLOCK_S, scored_on_its_day
 from .skills import skill_changes
 from .state import Match, Seat
-from .timing import STANDARD_CLOCK_S, scored_on_its_day
 
 
 def verdict(match: Match) -> ev.Finished | ev.Cancelled:

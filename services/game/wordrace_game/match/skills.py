@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from openskill.models import PlackettLuce
 
-from wordrace_shared.events import Skill
-from wordrace_shared.ratings import NEW_SKILL
+from wordrace_shared.contracts.events import Skill
+from wordrace_shared.contracts.ratings import NEW_SKILL
 
 # Races that overlap each take their cut off the same uncertainty, so the sum needs a floor.
 MIN_SIGMA_MILLI = 40_000

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from wordrace_shared import events as ev
-from wordrace_shared.errors import Refusal
-from wordrace_shared.games import GAMES, GameInfo
+from wordrace_shared.contracts import events as ev
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.games import GAMES, GameInfo
 from wordrace_shared.wire.matches import CancelReason, Status
 from wordrace_shared.wire.moves import Resign
 
@@ -16,7 +16,7 @@ from ..rulebooks import RULEBOOKS
 from ..rules.game import Game, Terms
 
 
-class Made(Struct, frozen=True, gc=False):
+class PlayedMove(Struct, frozen=True, gc=False):
     event: ev.Moved
     at_ms: int
     # The seat's score after the move.
@@ -29,7 +29,7 @@ class Seat(Struct, frozen=True):
     skill: ev.Skill | None
     position: Any
     history: tuple[Any, ...]
-    moves: tuple[Made, ...] = ()
+    moves: tuple[PlayedMove, ...] = ()
     starts_at_ms: int | None = None
     deadline_ms: int | None = None
     started: bool = False
@@ -38,7 +38,7 @@ class Seat(Struct, frozen=True):
 
 
 class Match(Struct, frozen=True):
-    """`version` is the number of entries folded. It is a `Table` to its game."""
+    """`version` is the number of entries folded. It is a `MatchFacts` to its game."""
 
     id: str
     created: ev.Created
@@ -174,7 +174,7 @@ def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
         seat,
         position=position,
         history=(*seat.history, position) if match.in_step else (),
-        moves=(*seat.moves, Made(event, at_ms, position.score)),
+        moves=(*seat.moves, PlayedMove(event, at_ms, position.score)),
         finished=resigned or position.finished,
         resigned=resigned,
     )

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from wordrace_shared import events as ev
-from wordrace_shared import ratings
-from wordrace_shared.clock import to_datetime
+from wordrace_shared.contracts import events as ev
+from wordrace_shared.contracts import ratings
+from wordrace_shared.contracts.dates import to_datetime
 
 from ..rules.game import Fields
 from .state import Match, Seat, commitment_to

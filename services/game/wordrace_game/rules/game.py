@@ -46,7 +46,7 @@ P_co = TypeVar("P_co", bound=Position, covariant=True)
 Sight = TypeVar("Sight", bound=Hashable)
 
 
-class Sitter(Protocol[P_co]):
+class SeatFacts(Protocol[P_co]):
     """A seat that is taken. It may have finished by resigning or by the clock."""
 
     @property
@@ -54,7 +54,7 @@ class Sitter(Protocol[P_co]):
 
     @property
     def history(self) -> Sequence[P_co]:
-        """If the table is `in_step`, the first position and the one after each move."""
+        """If the match is `in_step`, the first position and the one after each move."""
 
     @property
     def started(self) -> bool: ...
@@ -63,14 +63,14 @@ class Sitter(Protocol[P_co]):
     def finished(self) -> bool: ...
 
 
-class Table(Protocol[P_co]):
+class MatchFacts(Protocol[P_co]):
     """A match, as far as it decides who sees what."""
 
     @property
     def terms(self) -> Terms: ...
 
     @property
-    def seats(self) -> Sequence[Sitter[P_co]]: ...
+    def seats(self) -> Sequence[SeatFacts[P_co]]: ...
 
     @property
     def in_step(self) -> bool:
@@ -114,7 +114,7 @@ class Game(Protocol[P, Sight]):
 
     def preview(self, position: P, cards: Sequence[int]) -> Readout: ...
 
-    def look(self, table: Table[P], viewer: int | None, seat: int) -> tuple[P, Sight]:
+    def look(self, match: MatchFacts[P], viewer: int | None, seat: int) -> tuple[P, Sight]:
         """Which position of `seat` the viewer is shown, and how much of it. Runs on every move."""
 
     def render(self, position: P, sight: Sight) -> Fields:
@@ -123,7 +123,7 @@ class Game(Protocol[P, Sight]):
         It may also give `moves`, where the true count would tell too much.
         """
 
-    def match_fields(self, table: Table[P], viewer: int | None) -> Fields:
+    def match_fields(self, match: MatchFacts[P], viewer: int | None) -> Fields:
         """This game's fields of `Match`. An ordinary move must not change them."""
 
     def bot_move(

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import asyncpg
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 
+from ..backend.database import Connection
 from ..limits import MAX_DEVICES
-from ..store import Connection
 from . import names
 from .guest_names import guest_name
 from .names import Name

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.recent import Recent
 
-from ..recent import Recent
-from ..store import DatabaseAway, Store
+from ..backend.database import Database, DatabaseAway
 from . import tokens
 
 # A change is announced to every gateway. This bounds the harm of an announcement that is lost.
@@ -34,9 +34,9 @@ def banned() -> Refusal:
 
 
 class Credentials:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, database: Database) -> None:
         self.signing_key: bytes | None = None
-        self._store = store
+        self._database = database
         self._checked: Recent[bytes, tuple[Caller, float]] = Recent(_MAX_REMEMBERED)
         self._ended: Recent[bytes, bool] = Recent(_MAX_REMEMBERED)
         self._banned: Recent[str, bool] = Recent(_MAX_REMEMBERED)
@@ -66,7 +66,7 @@ class Credentials:
     async def check(self, digests: list[bytes], *, promptly: bool = True) -> dict[bytes, Caller]:
         """The holders of those credentials that still stand."""
         asked_at_s = time.monotonic()
-        fetch = self._store.fetch_promptly if promptly else self._store.fetch
+        fetch = self._database.fetch_promptly if promptly else self._database.fetch
         holders = {
             row["hash"]: Caller(row["id"], row["hash"], row["bot"], row["banned"])
             for row in await fetch(_HOLDERS, digests)

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.recent import Recent
 
-from ..recent import Recent
-from ..store import Store
+from ..backend.database import Database
 from .names import FORMER_NAME, HOUSE_BOT_NAMES, UNKNOWN_NAME
 
 Document = dict[str, Any]
@@ -27,8 +27,8 @@ def _players_in(document: Document) -> Iterator[Document]:
 
 
 class Directory:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._names: Recent[str, tuple[str, float]] = Recent(_MAX_REMEMBERED)
         self._changes = 0
 
@@ -61,7 +61,7 @@ class Directory:
 
     async def _read(self, player_ids: list[str]) -> dict[str, str]:
         changes = self._changes
-        rows = await self._store.fetch_promptly(
+        rows = await self._database.fetch_promptly(
             "SELECT id, name FROM players WHERE id = ANY($1) AND NOT (erased OR banned)", player_ids
         )
         names = dict.fromkeys(player_ids, FORMER_NAME) | {row["id"]: row["name"] for row in rows}

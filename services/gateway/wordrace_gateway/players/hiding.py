@@ -7,10 +7,10 @@ log clears it, so the work is finished even if the process that began it dies.
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from wordrace_shared.commands import Command, HidePlayer
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.commands import Command, HidePlayer
+from wordrace_shared.contracts.errors import Refusal
 
-from ..store import Store
+from ..backend.database import Database
 
 Ask = Callable[[Command], Awaitable[bytes]]
 
@@ -20,10 +20,10 @@ _SWEEP_PERIOD_S = 2.0
 _SWEEP_SIZE = 100
 
 
-async def try_to_log(store: Store, ask: Ask, player_id: str) -> bool:
+async def try_to_log(database: Database, ask: Ask, player_id: str) -> bool:
     """Returns false if it is left for a later sweep."""
     try:
-        async with store.transaction() as db:
+        async with database.transaction() as db:
             # The lock keeps a ban from reaching the log after its own lifting.
             hidden = await db.fetchval(
                 "SELECT banned OR erased FROM players WHERE id = $1 AND log_behind FOR UPDATE",
@@ -37,14 +37,14 @@ async def try_to_log(store: Store, ask: Ask, player_id: str) -> bool:
     return True
 
 
-async def keep_sweeping(store: Store, ask: Ask) -> None:
+async def keep_sweeping(database: Database, ask: Ask) -> None:
     query = "SELECT id FROM players WHERE log_behind ORDER BY random() LIMIT $1"
     while True:
         await asyncio.sleep(_SWEEP_PERIOD_S)
         try:
-            behind = await store.fetch_promptly(query, _SWEEP_SIZE)
+            behind = await database.fetch_promptly(query, _SWEEP_SIZE)
         except Refusal:
             continue
         for row in behind:
-            if not await try_to_log(store, ask, row["id"]):
+            if not await try_to_log(database, ask, row["id"]):
                 break

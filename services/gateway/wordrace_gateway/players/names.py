@@ -4,8 +4,8 @@ import functools
 import unicodedata
 from typing import NamedTuple
 
-from wordrace_shared.errors import Refusal
-from wordrace_shared.games import HOUSE_BOT_IDS
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.games import HOUSE_BOT_IDS
 
 from ..limits import MAX_NAME_CHARS
 from .slurs import has_slur

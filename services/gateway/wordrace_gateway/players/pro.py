@@ -1,9 +1,9 @@
-"""When each player has been Pro. Past spells are kept, since they decide past Shields."""
+"""When each player has been Pro. Past periods are kept, since they decide past Shields."""
 
-from wordrace_shared.ids import new_id
-from wordrace_shared.queries import ProSpell
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.contracts.queries import ProPeriod
 
-from ..store import Connection
+from ..backend.database import Connection
 
 
 async def grant(db: Connection, player_id: str, now_ms: int, payment: str | None = None) -> bool:
@@ -22,7 +22,7 @@ async def has_payment(db: Connection, payment: str) -> bool:
 
 
 async def sources(db: Connection, player_id: str) -> list[str]:
-    """Stripe's payment id, or the host's grant, behind each of `spells`."""
+    """Stripe's payment id, or the host's grant, behind each of `periods`."""
     query = "SELECT source FROM pro_spells WHERE player_id = $1 ORDER BY from_ms, source"
     return [row[0] for row in await db.fetch(query, player_id)]
 
@@ -40,6 +40,6 @@ async def revoke(db: Connection, player_id: str, now_ms: int) -> None:
     await db.execute(query, player_id, now_ms)
 
 
-async def spells(db: Connection, player_id: str) -> tuple[ProSpell, ...]:
+async def periods(db: Connection, player_id: str) -> tuple[ProPeriod, ...]:
     query = "SELECT from_ms, until_ms FROM pro_spells WHERE player_id = $1 ORDER BY from_ms, source"
-    return tuple(ProSpell(*row) for row in await db.fetch(query, player_id))
+    return tuple(ProPeriod(*row) for row in await db.fetch(query, player_id))

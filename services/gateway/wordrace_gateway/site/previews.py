@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wordrace_shared.games import GAMES
+from wordrace_shared.contracts.games import GAMES
 from wordrace_shared.wire.matches import Match
 
 

@@ -11,8 +11,8 @@ from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.handlers import HTTPRouteHandler
 
-from wordrace_shared.errors import Refusal
-from wordrace_shared.ids import is_id
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.wire.matches import Match
 
 from .assets import Asset, load_assets
@@ -53,7 +53,7 @@ def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[H
         if asset := assets.files.get(path.removeprefix(f"{assets.root}/")):
             return _reply(request, asset, FOR_EVER)
         if path.startswith(("/api/", "/assets/")):
-            raise NotFoundException(headers={"Cache-Control": "no-store"})
+            raise NotFoundException(headers={"Cache-Control": "no-database"})
         page, match_id = find_page(path)
         origin = (public_url or str(request.base_url)).rstrip("/")
         preview = await _preview(describe_match, match_id)

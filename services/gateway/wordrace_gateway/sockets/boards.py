@@ -6,8 +6,8 @@ import msgspec
 
 from wordrace_shared.wire.frames import BoardChanged
 
-from ..backend import Backend, Unsubscribe
-from .protocol import DirectSocket, framed
+from ..backend.services import Backend, Unsubscribe
+from .transport import DirectSocket, framed
 
 # Every watcher answers a frame with a query, so a busy board's changes are told together.
 _QUIET_S = 0.5

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.moves import Move
 
 from .. import metrics
 from ..limits import MAX_QUEUED_MOVES
-from .protocol import framed
 from .room import Room
+from .transport import framed
 from .viewer import Viewer, error_frame
 
 # As long as this, a move is sent again and again before its player hears that it may be lost.

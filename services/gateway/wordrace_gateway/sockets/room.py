@@ -14,14 +14,15 @@ from dataclasses import dataclass
 import msgspec
 import structlog
 
-from wordrace_shared.clock import Clock, to_datetime
-from wordrace_shared.commands import Change, Command, Look
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.commands import Change, Command, Look
+from wordrace_shared.contracts.dates import to_datetime
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.wire.frames import Update
 
 from .. import metrics
 from ..players.directory import Document
-from .protocol import framed, write_to_all
+from .transport import framed, write_to_all
 from .viewer import Viewer, dismiss
 
 _SPECTATORS = -1

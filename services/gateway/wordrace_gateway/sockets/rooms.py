@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Raw
 
-from wordrace_shared import subjects
-from wordrace_shared.commands import Change, GetVersion, MakeMove, Presence
-from wordrace_shared.errors import Refusal
-from wordrace_shared.ids import new_id
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.commands import Change, GetVersion, MakeMove, Presence
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.ids import new_id
 
-from ..backend import Backend, Unsubscribe
+from ..backend.services import Backend, Unsubscribe
 from .mover import Mover
 from .room import Room, Sources
 from .viewer import Viewer

@@ -2,12 +2,12 @@
 
 import msgspec
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.frames import Error
 
 from .. import metrics
 from ..limits import MAX_UNREAD_BYTES
-from .protocol import DirectSocket, framed
+from .transport import DirectSocket, framed
 
 TRY_AGAIN_LATER = 1013
 

@@ -10,9 +10,11 @@ import msgspec
 
 from wordrace.backup.format import Message
 from wordrace.errors import LaunchError
-from wordrace_shared import streams, subjects
-from wordrace_shared.bus import Bus, NoReply
-from wordrace_shared.follower import Follower
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.follower import Follower
 
 CONNECT_TIMEOUT_S = 5
 TIMEOUT_S = 30

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from wordrace.backup import messages, tables
+from wordrace.backup import messages, player_rows
 from wordrace.backup.format import Header, Message, check, read
 from wordrace.errors import LaunchError
 from wordrace.local.child import POLL_S, READY_TIMEOUT_S, is_locked
 from wordrace.local.data import RESTORING, claim, find_running, locked, start_servers
 from wordrace.local.services import SERVICES, wait_serving
 from wordrace.target import data_folder, named_by_urls, run_against, with_urls
-from wordrace_leaderboard.rebuild import rebuild
-from wordrace_shared.bus import NoReply
-from wordrace_shared.eventlog import make_log
-from wordrace_shared.settings import Settings, SettingsError
-from wordrace_shared.workers import HEARTBEAT_S, Workers
+from wordrace_leaderboard.rebuild.command import rebuild
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats.heartbeats import HEARTBEAT_S, Workers
+from wordrace_shared.runtime.settings import Settings, SettingsError
 
 # The log is saved before the players, so it may lack their latest ban, unban or erasure. A gateway
 # carries the marked ones into it.
@@ -29,7 +29,7 @@ WHERE (banned OR erased) <> (id IN (SELECT player_id FROM leaderboard.hidden))
 
 def restore(path: Path, chosen: Path | None) -> str:
     header = check(path)
-    tables.require_known(header.revision)
+    player_rows.require_known(header.revision)
     data = data_folder(chosen)
 
     async def fill(settings: Settings) -> None:
@@ -91,10 +91,10 @@ def _wait_for_services_to_stop(data: Path) -> None:
 async def _require_empty(settings: Settings) -> None:
     async with (
         messages.connected(settings.nats_url) as bus,
-        tables.connected(settings.database_url) as database,
+        player_rows.connected(settings.database_url) as database,
     ):
         played = any(state.messages for state in (await messages.log_states(bus)).values())
-        if played or not await tables.is_empty(database):
+        if played or not await player_rows.is_empty(database):
             raise Untouched(
                 "The target isn't empty: it already has players or matches. Nothing was changed. "
                 "Restore into a new data folder, or into a new NATS and database."
@@ -117,11 +117,11 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
     """The players are committed last, and a failure before that leaves the target empty."""
     async with (
         messages.connected(settings.nats_url) as bus,
-        tables.connected(settings.database_url) as database,
+        player_rows.connected(settings.database_url) as database,
     ):
         try:
             async with database.transaction():
-                await tables.load(database, header.revision, read(path))
+                await player_rows.load(database, header.revision, read(path))
                 await messages.delete_streams(bus)
                 await make_log(bus, header.partitions, settings.replicas, settings.log_max_bytes)
                 await messages.load(bus, (r for r in read(path) if isinstance(r, Message)))
@@ -135,5 +135,5 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
         raise LaunchError(
             f"The data is back, but `wordrace rebuild` is still needed. {error}"
         ) from None
-    async with tables.connected(settings.database_url) as database:
+    async with player_rows.connected(settings.database_url) as database:
         await database.execute(MARK_UNLOGGED_BANS)

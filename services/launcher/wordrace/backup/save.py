@@ -10,12 +10,12 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from wordrace.backup import messages, tables
+from wordrace.backup import messages, player_rows
 from wordrace.backup.format import Header, Message, Record, Write, writing
 from wordrace.errors import LaunchError
-from wordrace_shared import subjects
-from wordrace_shared.bus import Bus
-from wordrace_shared.settings import Settings
+from wordrace_shared.contracts import subjects
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.settings import Settings
 
 
 async def save(settings: Settings, path: Path) -> str:
@@ -25,7 +25,7 @@ async def save(settings: Settings, path: Path) -> str:
     counts: Counter[str] = Counter()
     async with (
         messages.connected(settings.nats_url) as bus,
-        tables.connected(settings.database_url) as database,
+        player_rows.connected(settings.database_url) as database,
     ):
         partitions = len(await messages.log_states(bus))
         if not partitions:
@@ -37,9 +37,13 @@ async def save(settings: Settings, path: Path) -> str:
                 counts[type(record).__name__] += 1
                 write(record)
 
-            write(Header(version("wordrace"), made_at, partitions, await tables.revision(database)))
+            write(
+                Header(
+                    version("wordrace"), made_at, partitions, await player_rows.revision(database)
+                )
+            )
             await _save_streams(bus, counted)
-            await tables.save(database, counted)
+            await player_rows.save(database, counted)
     return (
         f"Saved {counts['Message']:,} messages and {counts['Row']:,} rows to {path}. "
         "It holds the server's secrets, so keep it private."

@@ -9,8 +9,8 @@ from typing import Self, TypeVar
 import httpx
 import msgspec
 
-from wordrace_shared.errors import unknown_match
-from wordrace_shared.ids import is_id
+from wordrace_shared.contracts.errors import unknown_match
+from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.wire.matches import Match, Mode, NewMatch, Pace, QuickMatch, Strength
 from wordrace_shared.wire.players import NewPlayer, Registered
 from wordrace_shared.wire.suit_spell import Readout

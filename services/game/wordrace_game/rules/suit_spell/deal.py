@@ -13,8 +13,8 @@ from ..dice import Dice
 from ..game import Work
 from ..word_lists import WordLists
 from .hands import RANKS, RUN_ORDER, SUITS
+from .rule_tables import Tables, Theme
 from .solver import DEAL_SIZE, SHORTEST_PLAY, ranked_plays, spellings
-from .tables import Tables, Theme
 
 _DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)
 _SETS = {"two_pair": (2, 2), "three_of_a_kind": (3,), "full_house": (3, 2), "four_of_a_kind": (4,)}

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Mode, Strength
 from wordrace_shared.wire.moves import Done, Hint, Move, Play
 from wordrace_shared.wire.records import MissedMove
 from wordrace_shared.wire.suit_spell import Readout, ScoredPlay
 
-from ..days import as_seed, pick_of_the_day, secret_number
+from ..daily_draws import as_seed, pick_of_the_day, secret_number
 from ..dice import Dice
 from ..game import Fields, Terms, Work, finish
 from ..word_lists import WordLists
@@ -20,8 +20,8 @@ from . import bots, views
 from . import position as positions
 from .deal import draw_deal, with_rack
 from .position import Position, Puzzle
+from .rule_tables import Tables
 from .solver import DEAL_SIZE, SHORTEST_PLAY, count_vowels, ranked_plays, spellings
-from .tables import Tables
 
 _PERFECT = "perfect"
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.suit_spell import Card, Readout, ScoredPlay
 
 from .hands import hand_of
+from .rule_tables import Tables
 from .solver import DEAL_SIZE, SHORTEST_PLAY
-from .tables import Tables
 
 
 class Puzzle(Struct, frozen=True):

@@ -8,7 +8,7 @@ from wordrace_shared.wire.suit_spell import Card, ScoredPlay
 from ..game import Work
 from ..word_lists import WordLists
 from .hands import hand_of
-from .tables import Tables
+from .rule_tables import Tables
 
 DEAL_SIZE = 7
 SHORTEST_PLAY = 3

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from wordrace_shared.wire.suit_spell import ScoredPlay
 
-from ..game import Fields, Table
+from ..game import Fields, MatchFacts
 from .position import Position
 
 
@@ -18,18 +18,18 @@ class Sight(Enum):
     PLAYS_AND_MAXIMUM = auto()
 
 
-def look(table: Table[Position], viewer: int | None, seat: int) -> tuple[Position, Sight]:
-    sitter = table.seats[seat]
-    if viewer == seat or table.seed_out:
-        locked = sitter.started and sitter.finished
-        return sitter.position, Sight.PLAYS_AND_MAXIMUM if locked else Sight.PLAYS
-    if table.terms.mode != "challenge":
-        return sitter.position, Sight.SCORE
+def look(match: MatchFacts[Position], viewer: int | None, seat: int) -> tuple[Position, Sight]:
+    facts = match.seats[seat]
+    if viewer == seat or match.seed_out:
+        locked = facts.started and facts.finished
+        return facts.position, Sight.PLAYS_AND_MAXIMUM if locked else Sight.PLAYS
+    if match.terms.mode != "challenge":
+        return facts.position, Sight.SCORE
     if viewer is None:
-        scores_out = not table.seats_open and all(each.finished for each in table.seats)
+        scores_out = not match.seats_open and all(each.finished for each in match.seats)
     else:
-        scores_out = table.seats[viewer].finished
-    return sitter.position, Sight.PLAYS_LEFT_AND_SCORE if scores_out else Sight.PLAYS_LEFT
+        scores_out = match.seats[viewer].finished
+    return facts.position, Sight.PLAYS_LEFT_AND_SCORE if scores_out else Sight.PLAYS_LEFT
 
 
 def render(position: Position, sight: Sight) -> Fields:
@@ -62,12 +62,12 @@ def render(position: Position, sight: Sight) -> Fields:
     }
 
 
-def match_fields(table: Table[Position], viewer: int | None) -> Fields:
-    started = [sitter.started for sitter in table.seats]
+def match_fields(match: MatchFacts[Position], viewer: int | None) -> Fields:
+    started = [facts.started for facts in match.seats]
     if viewer is not None:
         visible = started[viewer]
-    elif table.seed_out:
+    elif match.seed_out:
         visible = any(started)
     else:
-        visible = table.terms.mode == "challenge" and not table.seats_open and all(started)
-    return {"deal": table.seats[0].position.puzzle.deal if visible and started else ()}
+        visible = match.terms.mode == "challenge" and not match.seats_open and all(started)
+    return {"deal": match.seats[0].position.puzzle.deal if visible and started else ()}

@@ -15,7 +15,7 @@ from . import board as boards
 from .board import ALL_LINES, EMPTY, EMPTY_BOARD, LINE_SQUARES, LINES, LINES_THROUGH, SIZE
 from .finder import Finder, outermost, waits
 from .hands import STREAK_MEMORY, best_hand, streak_hands, word_hands
-from .tables import Level, Tables
+from .rule_tables import Level, Tables
 
 QUIET = DropResult((), clean_sweep=False, word_of_the_day=0, points=0)
 

@@ -3,15 +3,15 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Mode, Strength
 from wordrace_shared.wire.moves import Drop, Hint, Hold, Move
 from wordrace_shared.wire.records import MissedMove
 from wordrace_shared.wire.suit_spell import Readout
 
-from ..days import as_seed, pick_of_the_day, secret_number
+from ..daily_draws import as_seed, pick_of_the_day, secret_number
 from ..dice import Dice
-from ..game import Fields, Table, Terms, Work
+from ..game import Fields, MatchFacts, Terms, Work
 from ..word_lists import WordLists
 from . import bots, views
 from . import position as positions
@@ -19,9 +19,9 @@ from .board import to_columns
 from .drop import Scoring
 from .finder import Finder
 from .labels import describe
-from .position import Course, Position
+from .position import Parameters, Position
+from .rule_tables import Tables
 from .search import HINT_WIDTH, best_column, missed_drop
-from .tables import Tables
 
 _WORD = "word_of_the_day"
 
@@ -58,8 +58,8 @@ class Unsaid:
         level = tables.levels[terms.level]
         hints = tables.hints(terms.mode, terms.level)
         scoring = Scoring(tables, level, self._finder, terms.setup.get(_WORD), terms.prize_paid)
-        course = Course(scoring, terms.seed, tables.letters[terms.mode], hints)
-        return positions.start(course)
+        parameters = Parameters(scoring, terms.seed, tables.letters[terms.mode], hints)
+        return positions.start(parameters)
 
     def advise(self, position: Position, move: Move) -> Work[int | None]:
         if not isinstance(move, Hint) or move.hint is not None:
@@ -87,7 +87,9 @@ class Unsaid:
         return positions.show_hint(position, advice)
 
     def earns_prize(self, before: Position, after: Position) -> bool:
-        return after.word_found and not before.word_found and not after.course.scoring.prize_paid
+        return (
+            after.word_found and not before.word_found and not after.parameters.scoring.prize_paid
+        )
 
     def witness(self, before: Position, after: Position) -> Fields:
         if after.used > before.used:
@@ -104,8 +106,8 @@ class Unsaid:
     def preview(self, position: Position, cards: Sequence[int]) -> Readout:
         raise Refusal(400, "wrong_game", "Unsaid has no cards to preview.")
 
-    def match_fields(self, table: Table[Position], viewer: int | None) -> Fields:
-        return {_WORD: table.terms.setup.get(_WORD)}
+    def match_fields(self, match: MatchFacts[Position], viewer: int | None) -> Fields:
+        return {_WORD: match.terms.setup.get(_WORD)}
 
     def bot_move(
         self, position: Position, n: int, strength: Strength, luck: int

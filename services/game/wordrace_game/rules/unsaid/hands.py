@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .tables import Hand, Tables
+from .rule_tables import Hand, Tables
 
 # No hand looks further back along the streak than this.
 STREAK_MEMORY = 5

@@ -6,7 +6,7 @@ from ..game import Fields
 from .board import SIZE
 from .drop import prize_points
 from .position import IN_VIEW
-from .tables import Tables
+from .rule_tables import Tables
 
 
 def describe(tables: Tables) -> Fields:

@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from .tables import Level
+from .rule_tables import Level
 
 _ROUNDS_PER_BLOCK = 12
 

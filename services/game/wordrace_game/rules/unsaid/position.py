@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from wordrace_shared.errors import Refusal
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.unsaid import DropResult
 
 from . import board as boards
@@ -21,7 +21,7 @@ IN_VIEW = 4
 _FIRST_MARK = ord(boards.EMPTY) + 1
 
 
-class Course(Struct, frozen=True):
+class Parameters(Struct, frozen=True):
     """What a game is given at its start."""
 
     scoring: Scoring
@@ -31,7 +31,7 @@ class Course(Struct, frozen=True):
 
     def __repr__(self) -> str:
         """Without the seed, which must reach no log."""
-        return f"Course({self.scoring.level.name}, {self.length} letters)"
+        return f"Parameters({self.scoring.level.name}, {self.length} letters)"
 
 
 class LastDrop(Struct, frozen=True, gc=False):
@@ -44,7 +44,7 @@ class LastDrop(Struct, frozen=True, gc=False):
 
 
 class Position(Struct, frozen=True, gc=False):
-    course: Course
+    parameters: Parameters
     # The sequence from its start to at least the end of the queue.
     letters: str
     holds: int
@@ -78,12 +78,14 @@ def mark(place: int) -> str:
     return chr(_FIRST_MARK + place)
 
 
-def start(course: Course) -> Position:
-    return Position(course, _letters(course, "", 0), course.scoring.tables.holds, course.hints)
+def start(parameters: Parameters) -> Position:
+    return Position(
+        parameters, _letters(parameters, "", 0), parameters.scoring.tables.holds, parameters.hints
+    )
 
 
 def drop(position: Position, column: int, *, from_slot: bool, streak_day: int) -> Position:
-    course, held, used = position.course, position.held, position.used
+    parameters, held, used = position.parameters, position.held, position.used
     if from_slot:
         if held is None:
             raise Refusal(409, "slot_empty", "You are not holding a letter.")
@@ -101,7 +103,7 @@ def drop(position: Position, column: int, *, from_slot: bool, streak_day: int) -
     marks = boards.put(position.marks, square, mark(place))
     said, said_marks, feats = position.said, position.said_marks, position.feats
     settled = settle(
-        course.scoring, board, square, said, position.streak, position.word_found, streak_day
+        parameters.scoring, board, square, said, position.streak, position.word_found, streak_day
     )
     word_marks: Sequence[Sequence[str]] = ()
     if settled.result.steps:
@@ -109,8 +111,8 @@ def drop(position: Position, column: int, *, from_slot: bool, streak_day: int) -
         said, said_marks = said + tuple(settled.fresh), said_marks + fresh_marks
         feats += _feats(settled.result)
     return Position(
-        course=course,
-        letters=_letters(course, position.letters, used),
+        parameters=parameters,
+        letters=_letters(parameters, position.letters, used),
         holds=position.holds,
         hints=position.hints,
         used=used,
@@ -118,7 +120,7 @@ def drop(position: Position, column: int, *, from_slot: bool, streak_day: int) -
         marks=marks,
         held=held,
         score=position.score + settled.result.points,
-        finished=boards.EMPTY not in settled.board or (used == course.length and held is None),
+        finished=boards.EMPTY not in settled.board or (used == parameters.length and held is None),
         said=said,
         said_marks=said_marks,
         streak=settled.streak,
@@ -136,7 +138,7 @@ def hold(position: Position) -> Position:
         raise Refusal(409, "no_holds_left", "You have used all your holds.")
     return replace(
         position,
-        letters=_letters(position.course, position.letters, position.used + 1),
+        letters=_letters(position.parameters, position.letters, position.used + 1),
         used=position.used + 1,
         held=position.used,
         holds=position.holds - 1,
@@ -160,14 +162,16 @@ def show_hint(position: Position, column: int) -> Position:
 
 
 def _need_a_letter(position: Position) -> None:
-    if position.used == position.course.length:
+    if position.used == position.parameters.length:
         raise Refusal(409, "no_letters_left", "The queue is empty. Drop the held letter.")
 
 
-def _letters(course: Course, letters: str, used: int) -> str:
-    if used + IN_VIEW <= len(letters) or len(letters) == course.length:
+def _letters(parameters: Parameters, letters: str, used: int) -> str:
+    if used + IN_VIEW <= len(letters) or len(letters) == parameters.length:
         return letters
-    return (letters + next_block(course.seed, course.scoring.level, len(letters)))[: course.length]
+    return (letters + next_block(parameters.seed, parameters.scoring.level, len(letters)))[
+        : parameters.length
+    ]
 
 
 def _follow(marks: str, settled: Settled) -> tuple[str, list[list[str]], tuple[str, ...]]:

@@ -34,7 +34,7 @@ class Plan(Struct, frozen=True, gc=False):
 
 def best_column(position: Position, letters: str, width: int) -> Work[int]:
     """Where to drop the first letter, by a beam search that keeps `width` plans at each."""
-    scoring, board, said = position.course.scoring, position.board, frozenset(position.said)
+    scoring, board, said = position.parameters.scoring, position.board, frozenset(position.said)
     chances = _chances(scoring, board)
     plans = [Plan(0, 0, -1, board, chances, said, position.streak, position.word_found)]
     for letter in letters:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from wordrace_shared.wire.unsaid import DropResult
 
-from ..game import Fields, Table
+from ..game import Fields, MatchFacts
 from .board import EMPTY_BOARD, to_columns
 from .position import IN_VIEW, LastDrop, Position, mark
 
@@ -30,52 +30,56 @@ HIDDEN = Sight(hidden=True)
 _used = attrgetter("used")
 
 
-def look(table: Table[Position], viewer: int | None, seat: int) -> tuple[Position, Sight]:
-    sitter = table.seats[seat]
-    position = sitter.position
-    if not sitter.started:
+def look(match: MatchFacts[Position], viewer: int | None, seat: int) -> tuple[Position, Sight]:
+    facts = match.seats[seat]
+    position = facts.position
+    if not facts.started:
         return position, NOT_STARTED
-    if viewer == seat or table.seed_out:
+    if viewer == seat or match.seed_out:
         return position, OPEN
-    mode = table.terms.mode
+    mode = match.terms.mode
     if mode != "challenge":
         return position, HIDDEN if mode == "daily" else OPEN
 
-    if table.in_step and viewer is not None:
-        caller = table.seats[viewer]
+    if match.in_step and viewer is not None:
+        caller = match.seats[viewer]
         used = caller.position.used if caller.started else None
     else:
-        used = _used_by_slowest(table)
+        used = _used_by_slowest(match)
     face_up = None if used is not None else 0
-    if not table.in_step:
-        if used is not None and used < position.used and used + IN_VIEW < position.course.length:
+    if not match.in_step:
+        if (
+            used is not None
+            and used < position.used
+            and used + IN_VIEW < position.parameters.length
+        ):
             face_up = used + IN_VIEW
         return position, OPEN if face_up is None else Sight(face_up)
 
-    history = sitter.history
+    history = facts.history
     ghost = history[min(bisect_left(history, used or 0, key=_used), len(history) - 1)]
-    final = position.score if sitter.finished and position.score != ghost.score else None
+    final = position.score if facts.finished and position.score != ghost.score else None
     return ghost, Sight(face_up, final)
 
 
-def _used_by_slowest(table: Table[Position]) -> int | None:
+def _used_by_slowest(match: MatchFacts[Position]) -> int | None:
     """None if a seat that may still play has been shown nothing."""
-    if table.seats_open:
+    if match.seats_open:
         return None
-    used = table.seats[0].position.course.length
-    for sitter in table.seats:
-        if not sitter.finished:
-            if not sitter.started:
+    used = match.seats[0].position.parameters.length
+    for facts in match.seats:
+        if not facts.finished:
+            if not facts.started:
                 return None
-            used = min(used, sitter.position.used)
+            used = min(used, facts.position.used)
     return used
 
 
 def render(position: Position, sight: Sight) -> Fields:
-    course = position.course
+    parameters = position.parameters
     score = position.score if sight.score is None else sight.score
     if sight.hidden or not sight.started:
-        position = Position(course, "", course.scoring.tables.holds, course.hints)
+        position = Position(parameters, "", parameters.scoring.tables.holds, parameters.hints)
     letters, board, said, last = position.letters, position.board, position.said, position.last
     result = last.result if last else None
     if sight.face_up is not None:
@@ -99,7 +103,7 @@ def render(position: Position, sight: Sight) -> Fields:
         "holds": position.holds,
         "hints": position.hints,
         "hint": position.hint,
-        "letters_left": course.length - used,
+        "letters_left": parameters.length - used,
         "said": said,
         "word_found": position.word_found,
         "last": result,

@@ -1,0 +1,1 @@
+"""What each day brings: its rules version, its seeds and its prizes."""

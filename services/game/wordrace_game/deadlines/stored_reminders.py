@@ -1,0 +1,148 @@
+"""Deadlines that outlive every process.
+
+A reminder is stored before the entry that sets its deadline, so no open match lacks one. Every
+worker follows them all. One that falls due is deleted only once the match has been brought up to
+date, and has another reminder if it needs one. A spare reminder does no harm.
+"""
+
+import asyncio
+import contextlib
+import heapq
+from collections.abc import Awaitable, Callable
+from time import monotonic
+
+import msgspec
+import structlog
+from msgspec import Struct
+
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import NoReply, Refusal
+from wordrace_shared.log.jetstream import key_of
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.follower import Follower
+from wordrace_shared.nats.rpc import encode
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.tasks import Tasks
+
+from ..match.due_times import deadline_ms
+from ..match.state import Match
+
+# A worker that holds the match has a punctual timer, and normally gets there first.
+GRACE_MS = 500
+RETRY_MS = 3_000
+# How long after its deadline the entry that a reminder announced may still turn up.
+LATE_ENTRY_MS = 60_000
+# Reading the stream afresh drops the reminders that other workers have deleted.
+REREAD_S = 300
+MAX_AT_ONCE = 32
+TICK_S = 0.25
+
+log = structlog.get_logger()
+
+
+class _Reminder(Struct, frozen=True, gc=False):
+    due_ms: int
+    version: int
+
+
+_decode = msgspec.json.Decoder(_Reminder).decode
+
+
+class Reminders:
+    def __init__(self, bus: Bus, clock: Clock, tasks: Tasks) -> None:
+        self._bus = bus
+        self._clock = clock
+        self._tasks = tasks
+        self._known: dict[str, dict[int, _Reminder]] = {}
+        self._heap: list[tuple[int, int, str]] = []
+
+    async def add(self, match_id: str, due_ms: int, version: int) -> None:
+        reminder = _Reminder(due_ms, version)
+        sequence = await streams.append(self._bus, subjects.due(match_id), encode(reminder), None)
+        self._note(match_id, sequence, reminder)
+
+    def clear(self, match_id: str) -> None:
+        for sequence in self._known.pop(match_id, ()):
+            self._tasks.spawn(self._delete(sequence))
+
+    async def sweep(self, find: Callable[[str], Awaitable[Match | None]]) -> None:
+        """Run for ever. `find` does whatever has fallen due in a match."""
+        while True:
+            self._known, self._heap = {}, []
+            async with Follower(self._bus, subjects.DUE_STREAM) as follower:
+                reread_at = monotonic() + REREAD_S
+                while monotonic() < reread_at:
+                    await self._read(follower)
+                    while due := self._pop_due():
+                        await asyncio.gather(*(self._act(find, *each) for each in due))
+
+    async def _read(self, follower: Follower) -> None:
+        try:
+            arrived = await follower.take(TICK_S)
+        except NoReply:
+            await asyncio.sleep(TICK_S)
+            return
+        for stored in arrived:
+            try:
+                self._note(key_of(stored), stored.sequence, _decode(stored.data))
+            except (ValueError, msgspec.DecodeError):
+                log.error("reminder_damaged", match_id=key_of(stored))
+
+    def _note(self, match_id: str, sequence: int, reminder: _Reminder) -> None:
+        known = self._known.setdefault(match_id, {})
+        if sequence not in known:
+            known[sequence] = reminder
+            heapq.heappush(self._heap, (reminder.due_ms + GRACE_MS, sequence, match_id))
+
+    def _pop_due(self) -> list[tuple[str, int, _Reminder]]:
+        due: list[tuple[str, int, _Reminder]] = []
+        now_ms = self._clock()
+        while self._heap and self._heap[0][0] <= now_ms and len(due) < MAX_AT_ONCE:
+            _, sequence, match_id = heapq.heappop(self._heap)
+            if reminder := self._known.get(match_id, {}).get(sequence):
+                due.append((match_id, sequence, reminder))
+        return due
+
+    async def _act(
+        self,
+        find: Callable[[str], Awaitable[Match | None]],
+        match_id: str,
+        sequence: int,
+        reminder: _Reminder,
+    ) -> None:
+        try:
+            standing = await streams.at(self._bus, subjects.DUE_STREAM, sequence)
+            done = not standing or await self._settle(await find(match_id), reminder)
+        except (NoReply, Refusal) as error:
+            done = False
+            if isinstance(error, Refusal) and error.code == "match_damaged":
+                return  # It has been logged, and will be again when the stream is next read.
+        if not done:
+            heapq.heappush(self._heap, (self._clock() + RETRY_MS, sequence, match_id))
+            return
+        known = self._known.get(match_id, {})
+        known.pop(sequence, None)
+        if not known:
+            self._known.pop(match_id, None)
+        if standing:
+            await self._delete(sequence)
+
+    async def _settle(self, match: Match | None, reminder: _Reminder) -> bool:
+        """Say whether the reminder has done its job."""
+        now_ms = self._clock()
+        announced = match is not None and match.version >= reminder.version
+        if not announced and now_ms < reminder.due_ms + LATE_ENTRY_MS:
+            return False
+        due_ms = deadline_ms(match) if match else None
+        if match is None or due_ms is None:
+            return True
+        if due_ms <= now_ms:
+            return False
+        # Always a new one: another that looks as if it would serve may have been deleted.
+        await self.add(match.id, due_ms, match.version)
+        return True
+
+    async def _delete(self, sequence: int) -> None:
+        with contextlib.suppress(NoReply):
+            await streams.delete(self._bus, subjects.DUE_STREAM, sequence)

@@ -1,0 +1,1 @@
+"""How a match comes about: challenges, rematches, quick match and house bots."""

@@ -1,0 +1,54 @@
+"""When things fall due."""
+
+import datetime as dt
+
+from wordrace_shared.contracts.dates import day_end_ms, day_of
+
+from .state import Match
+
+HOUR_MS = 3_600_000
+COUNTDOWN_MS = 3_000
+STANDARD_CLOCK_S = 240
+WAITING_MS = HOUR_MS
+ANYTIME_MS = 7 * 24 * HOUR_MS
+# A Daily can be played on for this long after its day, and its seed stays secret until then.
+DAILY_OVERTIME_MS = HOUR_MS
+
+
+def deadline_ms(match: Match) -> int | None:
+    """When a seat or the match next runs out of time."""
+    if match.status == "waiting":
+        return match.created.ends_by_ms
+    if match.over:
+        return None
+    soonest = match.deadline_ms
+    if soonest is not None:
+        for seat in match.seats:
+            if not seat.finished and seat.deadline_ms is not None and seat.deadline_ms < soonest:
+                soonest = seat.deadline_ms
+    return soonest
+
+
+def due_ms(match: Match) -> int | None:
+    """When time alone next changes the match."""
+    if match.status == "countdown":
+        return match.starts_at_ms
+    day = match.created.date
+    if day is not None and not match.seed_out and (match.over or _left_open(match)):
+        return day_closes_ms(day)
+    return deadline_ms(match)
+
+
+def day_closes_ms(day: dt.date) -> int:
+    return day_end_ms(day) + DAILY_OVERTIME_MS
+
+
+def scored_on_its_day(match: Match) -> bool:
+    scores = (played for seat in match.seats for played in seat.moves if played.score is not None)
+    first = next(scores, None)
+    return first is not None and day_of(first.at_ms) == match.created.date
+
+
+def _left_open(match: Match) -> bool:
+    """A Daily that is on a leaderboard must be open to checking, even if it is never finished."""
+    return match.created.mode == "daily" and match.info.archive and scored_on_its_day(match)

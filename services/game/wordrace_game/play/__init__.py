@@ -1,0 +1,1 @@
+"""Stored matches: loading them, making moves in them, and telling their viewers."""

@@ -1,0 +1,1 @@
+"""What the gateway talks to: the other services, its database and the other gateways."""

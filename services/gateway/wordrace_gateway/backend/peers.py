@@ -1,0 +1,46 @@
+"""What gateways tell each other. All of it may be lost, so none of it is the only record."""
+
+import time
+
+from msgspec import Struct
+
+from wordrace_shared.contracts import subjects
+
+PLAYERS = subjects.gateways("players")
+AUDIENCES = subjects.gateways("audiences")
+
+AUDIENCE_PERIOD_S = 2.0
+MAX_AUDIENCES = 1000
+
+
+class PlayerChanged(Struct):
+    """`ended` holds the hashes of credentials that no longer stand."""
+
+    player_id: str
+    renamed: bool = False
+    ended: list[bytes] = []
+    banned: bool | None = None
+    sender: str = ""
+
+
+class Audiences(Struct):
+    """One gateway's spectators of each listed match."""
+
+    sender: str
+    counts: dict[str, int]
+
+
+class OtherAudiences:
+    def __init__(self) -> None:
+        self._heard: dict[str, tuple[dict[str, int], float]] = {}
+
+    def hear(self, audiences: Audiences) -> None:
+        self._heard = self._current()
+        self._heard[audiences.sender] = (audiences.counts, time.monotonic())
+
+    def count(self, match_id: str) -> int:
+        return sum(counts.get(match_id, 0) for counts, _ in self._current().values())
+
+    def _current(self) -> dict[str, tuple[dict[str, int], float]]:
+        oldest_s = time.monotonic() - 3 * AUDIENCE_PERIOD_S
+        return {sender: heard for sender, heard in self._heard.items() if heard[1] > oldest_s}

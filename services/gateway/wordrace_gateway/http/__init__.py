@@ -1,0 +1,1 @@
+"""The HTTP side: routes, the caller's identity, errors, OpenAPI and the sockets' handshake."""

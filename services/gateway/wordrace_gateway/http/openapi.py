@@ -1,0 +1,81 @@
+"""What the OpenAPI document cannot learn from the handlers' annotations."""
+
+from litestar.openapi.spec import (
+    Components,
+    OpenAPI,
+    OpenAPIMediaType,
+    OpenAPIResponse,
+    OpenAPIType,
+    Reference,
+    RequestBody,
+    Schema,
+    SecurityScheme,
+)
+
+from wordrace_shared.contracts.games import GAMES
+from wordrace_shared.wire.matches import NewMatch, QuickMatch
+from wordrace_shared.wire.service import Problem
+
+from .callers import COOKIE
+from .problems import MEDIA_TYPE
+
+_PROBLEM = Schema(
+    title="Problem",
+    description=Problem.__doc__,
+    type=OpenAPIType.OBJECT,
+    required=list(Problem.__struct_fields__),
+    properties={
+        field: Schema(type=OpenAPIType.INTEGER if field == "status" else OpenAPIType.STRING)
+        for field in Problem.__struct_fields__
+    },
+)
+COMPONENTS = Components(
+    security_schemes={
+        "bearer": SecurityScheme(type="http", scheme="bearer"),
+        "cookie": SecurityScheme(type="apiKey", security_scheme_in="cookie", name=COOKIE),
+    },
+)
+
+
+def complete(document: OpenAPI) -> None:
+    _describe_problems(document)
+    _mend_tuples(document)
+    _name_the_games(document)
+    register = (document.paths or {})["/api/v1/players"].post
+    if register and isinstance(register.request_body, RequestBody):
+        register.request_body.required = False
+
+
+def _name_the_games(document: OpenAPI) -> None:
+    """The wire types take any slug, so that a new game changes none of them."""
+    levels = dict.fromkeys(level for game in GAMES.values() for level in game.levels)
+    for body in (NewMatch, QuickMatch):
+        fields = document.components.schemas[body.__name__].properties or {}
+        fields["game"] = Schema(type=OpenAPIType.STRING, enum=list(GAMES))
+        fields["level"] = Schema(type=[OpenAPIType.STRING, OpenAPIType.NULL], enum=[*levels, None])
+
+
+def _mend_tuples(document: OpenAPI) -> None:
+    """Litestar can read the dots of `tuple[X, ...]` as a second type, which anything matches."""
+    for schema in document.components.schemas.values():
+        for field in (schema.properties or {}).values():
+            items = field.items if isinstance(field, Schema) else None
+            if isinstance(items, Schema) and items.one_of:
+                items.one_of = [choice for choice in items.one_of if choice.to_schema()]
+
+
+def _describe_problems(document: OpenAPI) -> None:
+    """Puts problem documents in the place of Litestar's own form of error."""
+    document.components.schemas["Problem"] = _PROBLEM
+    content = {MEDIA_TYPE: OpenAPIMediaType(schema=Reference("#/components/schemas/Problem"))}
+    for path, item in (document.paths or {}).items():
+        for operation in (item.get, item.post, item.patch, item.delete):
+            if operation is None or operation.responses is None:
+                continue
+            responses = operation.responses
+            if path == "/readyz":
+                responses["503"] = responses["200"]
+            elif path.startswith("/api/"):
+                responses.pop("400", None)
+                responses["4XX"] = OpenAPIResponse("Refused, and nothing changed.", content=content)
+                responses["503"] = OpenAPIResponse("No answer in time. Try again.", content=content)

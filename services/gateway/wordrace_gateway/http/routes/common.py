@@ -1,0 +1,115 @@
+"""What the routes share: the caller, the checks before a handler, and the form of a reply."""
+
+import asyncio
+import datetime as dt
+import functools
+from typing import Annotated, Any, cast
+
+import msgspec
+from litestar import Request, Response
+from litestar.exceptions import InternalServerException
+from litestar.handlers import BaseRouteHandler
+from litestar.openapi.spec import SecurityRequirement
+from litestar.params import Parameter
+
+from wordrace_shared.contracts.errors import Refusal, unknown_match
+from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.queries import MAX_PAGE_SIZE
+
+from ... import limits
+from ...context import Gateway
+from ...decoding import decode
+from ...players.accounts import unknown_player
+from ...players.credentials import Caller, banned, unauthorized
+from ..callers import AnyConnection, address_of, bearer_token, check_origin, identify
+
+Call = Request[Any, Any, Any]
+Limit = Annotated[int, Parameter(ge=1, le=MAX_PAGE_SIZE)]
+Cursor = Annotated[
+    str | None, Parameter(max_length=400, description="The page before's `next_cursor`.")
+]
+SIGNED_IN: list[SecurityRequirement] = [{"bearer": []}, {"cookie": []}]
+ANYONE: list[SecurityRequirement] = [{}, *SIGNED_IN]
+
+_YEARS = range(1970, 3000)
+_decoder_for = functools.cache(msgspec.json.Decoder)
+
+
+def gateway_of(connection: AnyConnection) -> Gateway:
+    gateway: Gateway = connection.app.state.gateway
+    return gateway
+
+
+async def screen(connection: AnyConnection, handler: BaseRouteHandler) -> None:
+    """Runs before every API route. Litestar's own decoding would take "3" for 3."""
+    request, gateway = cast(Call, connection), gateway_of(connection)
+    gateway.limiter.spend(limits.REQUESTS, address_of(request))
+    if request.method not in ("GET", "HEAD", "OPTIONS") and bearer_token(request) is None:
+        check_origin(request, gateway.settings.public_url)
+    if data := handler.parsed_fn_signature.parameters.get("data"):
+        body = await body_of(request)
+        if body or not data.has_default:
+            decode(_decoder_for(data.annotation), body)
+
+
+async def screen_page(connection: AnyConnection, _: BaseRouteHandler) -> None:
+    """A match's page asks the game service for its link preview. The others cost nothing."""
+    if connection.scope["path"].startswith("/m/"):
+        gateway_of(connection).limiter.spend(limits.REQUESTS, address_of(connection))
+
+
+async def body_of(request: Call) -> bytes:
+    try:
+        async with asyncio.timeout(limits.MAX_BODY_WAIT_S):
+            return await request.body()
+    except (TimeoutError, InternalServerException):  # Litestar's word for a client that hung up.
+        raise Refusal(408, "slow_body", "The body did not all arrive. Send it again.") from None
+
+
+async def signed_in(request: Call, *, racing: bool = False, even_banned: bool = False) -> Caller:
+    caller = await identify(gateway_of(request), request, racing=racing)
+    if caller is None:
+        raise unauthorized()
+    if caller.banned and not even_banned:
+        raise banned()
+    return caller
+
+
+async def viewer_id(request: Call, *, racing: bool = False) -> str | None:
+    """A banned player reads as a stranger does."""
+    caller = await identify(gateway_of(request), request, racing=racing)
+    return caller.id if caller and not caller.banned else None
+
+
+def checked_match(match_id: str) -> str:
+    if not is_id(match_id):
+        raise unknown_match()
+    return match_id
+
+
+def checked_player(player_id: str) -> str:
+    if not is_id(player_id):
+        raise unknown_player()
+    return player_id
+
+
+def checked_cursor(cursor: str | None) -> str | None:
+    if cursor and not (cursor.isascii() and cursor.isprintable()):
+        raise Refusal(400, "bad_cursor", "Send `next_cursor` as it came, or none to start again.")
+    return cursor or None
+
+
+def checked_date(date: dt.date) -> dt.date:
+    if date.year not in _YEARS:
+        raise Refusal(400, "bad_date", f"Choose a year from {_YEARS[0]} to {_YEARS[-1]}.")
+    return date
+
+
+def as_json(document: object) -> Response[Any]:
+    """A reply that is passed on. The handler's annotation gives its type to OpenAPI."""
+    return Response(document if isinstance(document, bytes) else msgspec.json.encode(document))
+
+
+def as_download(document: object, file_name: str) -> Response[Any]:
+    disposition = f'attachment; filename="{file_name}"'
+    return Response(msgspec.json.encode(document), headers={"content-disposition": disposition})

@@ -1,0 +1,82 @@
+"""Becoming a player, and staying the same one on another device."""
+
+from litestar import Response, post
+
+from wordrace_shared.contracts.dates import to_datetime
+from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.wire.players import Me, NewPlayer, Registered, SignIn, SignInCode
+
+from ... import limits
+from ...backend.peers import PlayerChanged
+from ...players import accounts, names, tokens
+from ...players.credentials import banned
+from ..callers import address_of
+from .common import SIGNED_IN, Call, gateway_of
+from .me import changer, cookie, me_of
+
+LINK_LIFE_MS = 10 * 60 * 1000
+
+
+@post("/players")
+async def register(request: Call, data: NewPlayer | None = None) -> Response[Registered]:
+    """A new player. A name that is taken gets a number, and a look-alike of one is refused."""
+    gateway, data = gateway_of(request), data or NewPlayer()
+    wanted = None if data.name is None else names.checked(data.name)
+    gateway.limiter.spend(limits.NEW_PLAYERS, address_of(request))
+    player_id, now_ms = new_id(), gateway.clock()
+    token = await gateway.new_token(player_id)
+    async with gateway.database.transaction() as db:
+        name = await accounts.register(db, player_id, wanted, data.bot, now_ms)
+        await accounts.add_credential(db, player_id, tokens.token_hash(token), now_ms)
+    gateway.directory.remember(player_id, name)
+    return Response(Registered(player_id, name, token, data.bot), cookies=[cookie(request, token)])
+
+
+@post("/sign-in", status_code=200)
+async def sign_in(request: Call, data: SignIn) -> Response[Registered]:
+    """Trade a link's code, or a recovery code, for a token of this device's own."""
+    gateway = gateway_of(request)
+    gateway.limiter.spend(limits.SIGN_INS, address_of(request))
+    now_ms = gateway.clock()
+    async with gateway.database.transaction() as db:
+        player = await accounts.redeem(db, tokens.code_hash(data.code), now_ms)
+        if player["banned"]:
+            raise banned()
+        token = await gateway.new_token(player["id"])
+        ended = await accounts.add_credential(db, player["id"], tokens.token_hash(token), now_ms)
+    if ended:
+        gateway.announce(PlayerChanged(player["id"], ended=ended))
+    registered = Registered(player["id"], player["name"], token, player["bot"])
+    return Response(registered, cookies=[cookie(request, token)])
+
+
+@post("/me/link", status_code=200, security=SIGNED_IN)
+async def make_link(request: Call) -> SignInCode:
+    """A code that works once, for ten minutes, at /link#CODE. It replaces the one before."""
+    gateway, caller = gateway_of(request), await changer(request)
+    code, expires_ms = tokens.new_code(), gateway.clock() + LINK_LIFE_MS
+    async with gateway.database.connection() as db:
+        await accounts.set_link(db, caller.id, tokens.code_hash(code), expires_ms)
+    return SignInCode(code, to_datetime(expires_ms))
+
+
+@post("/me/recovery-code", status_code=200, security=SIGNED_IN)
+async def make_recovery_code(request: Call) -> SignInCode:
+    """A code to keep. It is shown only now, and replaces the one before."""
+    caller, code = await changer(request), tokens.new_code()
+    async with gateway_of(request).database.connection() as db:
+        await accounts.set_recovery_code(db, caller.id, tokens.code_hash(code))
+    return SignInCode(code, None)
+
+
+@post("/me/sign-out-others", status_code=200, security=SIGNED_IN)
+async def sign_out_others(request: Call) -> Me:
+    """End every token but the one that asks, and any unused link."""
+    gateway, caller = gateway_of(request), await changer(request)
+    async with gateway.database.transaction() as db:
+        ended = await accounts.sign_out(db, caller.id, keep=caller.credential)
+    gateway.announce(PlayerChanged(caller.id, ended=ended))
+    return await me_of(gateway, caller.id)
+
+
+HANDLERS = [register, sign_in, make_link, make_recovery_code, sign_out_others]

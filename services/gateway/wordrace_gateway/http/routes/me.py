@@ -1,0 +1,180 @@
+"""The caller's own player."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+from litestar import Response, delete, get, patch
+from litestar.datastructures import Cookie
+from litestar.params import Parameter
+
+from wordrace_shared.contracts import queries
+from wordrace_shared.contracts.dates import day_of, to_datetime
+from wordrace_shared.contracts.games import check_game
+from wordrace_shared.wire.players import Me, Rename, Session
+from wordrace_shared.wire.standings import Calendar, MatchList
+
+from ... import limits
+from ...backend.peers import PlayerChanged
+from ...context import Gateway
+from ...players import accounts, hiding, names, pro
+from ...players.credentials import Caller
+from ..callers import COOKIE, bearer_token, is_secure
+from .common import (
+    ANYONE,
+    SIGNED_IN,
+    Call,
+    Cursor,
+    Limit,
+    as_download,
+    checked_cursor,
+    checked_date,
+    gateway_of,
+    signed_in,
+    viewer_id,
+)
+from .standings import profile_of, relay_query
+
+# The longest that browsers allow. Each visit starts it again.
+_COOKIE_LIFE_S = 400 * 24 * 3600
+_MAX_EXPORT_PAGES = 1000
+
+
+def cookie(request: Call, token: str) -> Cookie:
+    """An empty token removes the cookie."""
+    # A GET has no Origin, and a proxy that isn't trusted hides its TLS.
+    site = request.headers.get("origin") or gateway_of(request).settings.public_url
+    return Cookie(
+        key=COOKIE,
+        value=token,
+        max_age=_COOKIE_LIFE_S if token else 0,
+        httponly=True,
+        samesite="lax",
+        secure=is_secure(request) or site.lower().startswith("https://"),
+    )
+
+
+async def changer(request: Call, *, even_banned: bool = False) -> Caller:
+    caller = await signed_in(request, even_banned=even_banned)
+    gateway_of(request).limiter.spend(limits.ACCOUNT_CHANGES, caller.id)
+    return caller
+
+
+async def me_of(gateway: Gateway, player_id: str) -> Me:
+    async with gateway.database.connection() as db:
+        player = await accounts.describe(db, player_id)
+    link, pro_url = gateway.settings.stripe_payment_link, None
+    if gateway.sells_pro and not player["pro"]:
+        pro_url = (
+            link + ("&" if "?" in link else "?") + urlencode({"client_reference_id": player_id})
+        )
+    return Me(
+        id=player_id,
+        name=player["name"],
+        bot=player["bot"],
+        pro=player["pro"],
+        pro_url=pro_url,
+        has_recovery_code=player["has_recovery_code"],
+        devices=len(player["devices"]),
+    )
+
+
+@get("/me", security=SIGNED_IN)
+async def get_me(request: Call) -> Me:
+    """The caller's player."""
+    return await me_of(gateway_of(request), (await signed_in(request)).id)
+
+
+@get("/session", security=ANYONE)
+async def get_session(request: Call) -> Response[Session]:
+    """Like /me, but a stranger is no error. It renews the cookie."""
+    player_id = await viewer_id(request)
+    if player_id is None:
+        return Response(Session(None))
+    renewed = [] if bearer_token(request) else [cookie(request, request.cookies[COOKIE])]
+    return Response(Session(await me_of(gateway_of(request), player_id)), cookies=renewed)
+
+
+@patch("/me", security=SIGNED_IN)
+async def rename(request: Call, data: Rename) -> Me:
+    """Take another name. It shows everywhere, in past matches too."""
+    gateway, caller = gateway_of(request), await changer(request)
+    name = names.checked(data.name)
+    async with gateway.database.transaction() as db:
+        await accounts.rename(db, caller.id, name)
+    gateway.announce(PlayerChanged(caller.id, renamed=True))
+    return await me_of(gateway, caller.id)
+
+
+@delete("/me", security=SIGNED_IN)
+async def erase(request: Call) -> Response[None]:
+    """Erase the caller's player for good."""
+    gateway, caller = gateway_of(request), await signed_in(request, even_banned=True)
+    async with gateway.database.transaction() as db:
+        ended = await accounts.erase(db, caller.id)
+    gateway.announce(PlayerChanged(caller.id, renamed=True, ended=ended))
+    await hiding.try_to_log(gateway.database, gateway.ask, caller.id)
+    return Response(None, cookies=[] if bearer_token(request) else [cookie(request, "")])
+
+
+@get("/me/matches", security=SIGNED_IN)
+async def get_my_matches(
+    request: Call,
+    which: Annotated[Literal["open", "over", "all"], Parameter(query="state")] = "all",
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> Response[MatchList]:
+    """The caller's matches, newest first."""
+    caller = await signed_in(request)
+    query = queries.GetMatches(caller.id, True, which, limit, checked_cursor(cursor))
+    return await relay_query(request, query)
+
+
+@get("/me/calendar/{game:str}/{level:str}", security=SIGNED_IN)
+async def get_my_calendar(
+    request: Call, game: str, level: str, month: dt.date | None = None
+) -> Response[Calendar]:
+    """The caller's Dailies in the month that holds the date `month`, by default this one."""
+    caller = await signed_in(request)
+    check_game(game, "daily", level, status=404)
+    month = checked_date(month or day_of(gateway_of(request).clock()))
+    return await relay_query(request, queries.GetCalendar(caller.id, game, level, month))
+
+
+@get("/me/export", security=SIGNED_IN)
+async def export(request: Call) -> Response[dict[str, Any]]:
+    """All that is kept about the caller. Each match's moves are in its record."""
+    gateway, caller = gateway_of(request), await changer(request, even_banned=True)
+    async with gateway.database.connection() as db:
+        player, periods = await accounts.describe(db, caller.id), await pro.periods(db, caller.id)
+        sources = await pro.sources(db, caller.id)
+    profile = await profile_of(gateway, caller.id, even_banned=True)
+    matches, cursor = [], None
+    for _ in range(_MAX_EXPORT_PAGES):
+        query = queries.GetMatches(caller.id, True, "all", queries.MAX_PAGE_SIZE, cursor)
+        page = await gateway.named(await gateway.query(query))
+        matches += page["matches"]
+        if (cursor := page["next_cursor"]) is None:
+            break
+    facts = ("id", "name", "bot", "banned", "pro", "has_recovery_code")
+    document = profile | {
+        "format": 1,
+        "exported_at": to_datetime(gateway.clock()),
+        "player": {fact: player[fact] for fact in facts},
+        "created_at": to_datetime(player["created_ms"]),
+        "devices": [{"signed_in_at": to_datetime(at_ms)} for at_ms in player["devices"]],
+        "pro_spells": [
+            {
+                "from": to_datetime(each.from_ms),
+                "until": each.until_ms and to_datetime(each.until_ms),
+                "source": source,
+            }
+            for each, source in zip(periods, sources, strict=False)
+        ],
+        "matches": matches,
+        "next_cursor": cursor,
+    }
+    return as_download(document, f"wordrace-{caller.id}.json")
+
+
+HANDLERS = [get_me, get_session, rename, erase, get_my_matches, get_my_calendar, export]

@@ -1,0 +1,1 @@
+"""Follows the log, and commits each entry to the projections exactly once."""

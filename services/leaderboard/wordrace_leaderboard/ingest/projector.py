@@ -1,0 +1,134 @@
+"""Keeps the tables up with the log, through outages, until the log stops matching them."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from contextlib import aclosing, suppress
+from typing import NoReturn
+
+import asyncpg
+import structlog
+from prometheus_client import Gauge
+
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.log.jetstream import EventLog, open_log
+from wordrace_shared.nats.bus import Bus
+
+from .. import database
+from ..projections import boards
+from . import cursors
+from .cursors import Cursor, CursorsMovedBack, Span
+from .feed import Feed, LogChanged, check_cursor, log_ends
+
+# Results that arrive together share a transaction, and none waits longer than this for one.
+COMMIT_GAP_S = 0.1
+IDLE_S = 1
+CHECK_S = 5
+LAG_CHECK_S = 2
+RETRY_S = 0.25
+
+LAG_ENTRIES = Gauge("wordrace_projection_lag_entries", "Entries known to await projection.")
+LAG_SECONDS = Gauge("wordrace_projection_lag_seconds", "How long the oldest of them has waited.")
+HALTED = Gauge("wordrace_projection_halted", "1 while the log doesn't match the cursors.")
+DAMAGED = Gauge("wordrace_projection_damaged_matches", "Matches stopped by a damaged entry.")
+
+log = structlog.get_logger()
+
+
+class Projector:
+    def __init__(self, bus: Bus, pool: asyncpg.Pool, database_url: str) -> None:
+        self._bus, self._pool, self._database_url = bus, pool, database_url
+        self._cursors: dict[int, Cursor] = {}
+        self._migrated = False
+        # Why it isn't projecting, or empty while it is.
+        self.trouble = "starting"
+
+    async def run(self) -> NoReturn:
+        while True:
+            try:
+                await self._follow()
+            except CursorsMovedBack:
+                log.info("cursors_moved_back")
+                continue
+            except LogChanged as error:
+                HALTED.set(1)
+                if self._is_news(f"{error}. Run `wordrace rebuild`."):
+                    log.error("projection_halted", reason=self.trouble)
+            except asyncpg.LockNotAvailableError:
+                with suppress(*database.UNAVAILABLE):
+                    await database.evict_stalled(self._pool)
+            except database.UNAVAILABLE as error:
+                self._migrated = False
+                if self._is_news("PostgreSQL is unavailable."):
+                    log.warning("projection_waiting", reason=self.trouble, error=repr(error))
+            except NoReply as error:
+                if self._is_news("The log is unavailable."):
+                    log.info("projection_waiting", reason=self.trouble, error=str(error))
+            await asyncio.sleep(RETRY_S)
+
+    def _is_news(self, trouble: str) -> bool:
+        known, self.trouble = self.trouble, trouble
+        return known != trouble
+
+    async def _follow(self) -> NoReturn:
+        if not self._migrated:
+            await database.migrate(self._database_url)
+            self._migrated = True
+        source = await open_log(self._bus)
+        self._cursors = await cursors.load(self._pool, source.partitions)
+        await self._check(source)
+        HALTED.set(0)
+        self.trouble = ""
+        log.info("projecting", partitions=source.partitions)
+        # The last process may have died between a commit and its announcement.
+        boards.announce_all(self._bus)
+        check_at = time.monotonic() + CHECK_S
+        async with aclosing(Feed(source, self._cursors)) as feed:
+            while True:
+                await feed.wait(IDLE_S)
+                crowded = feed.full
+                await self._commit(feed.take())
+                if time.monotonic() > check_at:
+                    await self._check(await open_log(self._bus))
+                    check_at = time.monotonic() + CHECK_S
+                if not crowded:
+                    await asyncio.sleep(COMMIT_GAP_S)
+
+    async def _check(self, source: EventLog) -> None:
+        if source.partitions != len(self._cursors):
+            raise LogChanged("The log was replaced by one with other partitions")
+        await asyncio.gather(*(check_cursor(source, *pair) for pair in self._cursors.items()))
+        DAMAGED.set(await self._pool.fetchval("SELECT count(*) FROM damaged"))
+
+    async def _commit(self, spans: Mapping[int, Span]) -> None:
+        stored = await cursors.read(self._pool)
+        if any(stored.get(p, Cursor(-1)).sequence < c.sequence for p, c in self._cursors.items()):
+            raise CursorsMovedBack
+        # Another process has often been quicker.
+        if any(span.end.sequence > stored[p].sequence for p, span in spans.items()):
+            boards.announce(self._bus, await self._project(spans))
+        self._cursors |= {partition: span.end for partition, span in spans.items()}
+
+    async def _project(self, spans: Mapping[int, Span]) -> set[str]:
+        while True:
+            try:
+                return (await cursors.commit(self._pool, spans)).changed_boards
+            except asyncpg.LockNotAvailableError:
+                await database.evict_stalled(self._pool)
+
+    async def measure_lag(self) -> NoReturn:
+        """Apart from `run`, so that the lag is seen to grow while projection has stopped."""
+        # The log's ends at two moments: the latest check, and the oldest that isn't yet reached.
+        latest: Mapping[int, int] = {}
+        oldest, oldest_at = latest, time.monotonic()
+        LAG_ENTRIES.set_function(lambda: self._short_of(latest))
+        LAG_SECONDS.set_function(lambda: self._short_of(oldest) and time.monotonic() - oldest_at)
+        while True:
+            with suppress(NoReply):
+                latest = await log_ends(await open_log(self._bus))
+                if not 0 < self._short_of(oldest) <= self._short_of(latest):
+                    oldest, oldest_at = latest, time.monotonic()
+            await asyncio.sleep(LAG_CHECK_S)
+
+    def _short_of(self, ends: Mapping[int, int]) -> int:
+        return sum(max(0, end - self._cursors.get(p, Cursor()).sequence) for p, end in ends.items())

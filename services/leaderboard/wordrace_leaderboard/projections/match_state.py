@@ -1,0 +1,147 @@
+"""A match as the projections need it: the fold of its entries, with no moves and no rules."""
+
+import copy
+import datetime as dt
+
+from msgspec import Struct
+
+from wordrace_shared.contracts import events
+from wordrace_shared.contracts.events import DamagedEntry, Entry, Ranked, Scored, SeatResult, Skill
+from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS
+from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.wire.matches import Mode, Pace, Status
+
+# Wide enough for any real value, and narrow enough that PostgreSQL can store them and their sums.
+MAX_AMOUNT = 2**40
+MAX_TIME_MS = 2**47
+MAX_TAG_CHARS = 100
+
+
+class Seat(Struct, omit_defaults=True):
+    player_id: str
+    bot: bool = False
+    skill: Skill | None = None
+    scored: Scored | None = None
+    ranked: Ranked | None = None
+    result: SeatResult | None = None
+
+
+class Match(Struct, kw_only=True, omit_defaults=True):
+    id: str
+    game: str
+    mode: Mode
+    level: str
+    pace: Pace
+    capacity: int
+    created_ms: int
+    status: Status
+    seats: dict[int, Seat]
+    # Of the last entry that was folded in.
+    number: int = 0
+    date: dt.date | None = None
+    rated: bool = False
+    listed: bool = False
+    ended_ms: int | None = None
+    winners: tuple[int, ...] = ()
+    # One of its entries is damaged, so it stays as it was before that one.
+    stopped: bool = False
+
+    @property
+    def open(self) -> bool:
+        return self.status not in ("finished", "cancelled")
+
+
+def evolve(before: Match | None, match_id: str, entry: Entry) -> Match:
+    """Leaves `before` as it was, so an entry that raises `DamagedEntry` counts for nothing."""
+    _require(0 <= entry.at_ms < MAX_TIME_MS, "its time is out of range")
+    rest = entry.events
+    if before is None:
+        if not isinstance(rest[0], events.Created):
+            raise DamagedEntry("the match was never created")
+        match, rest = _created(match_id, rest[0], entry.at_ms), rest[1:]
+    else:
+        _require(entry.number > before.number, "it repeats an earlier entry's number")
+        match = copy.copy(before)
+        match.seats = {number: copy.copy(seat) for number, seat in before.seats.items()}
+    match.number = entry.number
+    for event in rest:
+        _apply(match, event, entry.at_ms)
+    return match
+
+
+def _created(match_id: str, event: events.Created, at_ms: int) -> Match:
+    info = GAMES.get(event.game)
+    known = info is not None and event.mode in info.modes and event.level in info.levels
+    _require(known and is_id(match_id), "its game, mode, level or id is unknown")
+    _require(event.mode != "daily" or event.date is not None, "a Daily has no date")
+    return Match(
+        id=match_id,
+        game=event.game,
+        mode=event.mode,
+        level=event.level,
+        pace=event.pace,
+        capacity=event.capacity,
+        created_ms=at_ms,
+        status="waiting" if (event.mode, event.pace) == ("challenge", "live") else "playing",
+        seats={},
+        date=event.date,
+        rated=event.rated,
+        listed=event.listed,
+    )
+
+
+def _apply(match: Match, event: events.Event, at_ms: int) -> None:
+    match event:
+        case events.Created():
+            raise DamagedEntry("the match is created twice")
+        case events.Joined(number, player_id, bot, skill):
+            _require(is_id(player_id), "a player's id is malformed")
+            taken = any(seat.player_id == player_id for seat in match.seats.values())
+            _require(not taken and number not in match.seats, "a seat is taken twice")
+            _require_skill(skill)
+            match.seats[number] = Seat(player_id, bot or player_id in HOUSE_BOTS, skill)
+        case events.Scheduled():
+            match.status = "countdown"
+        case events.Started():
+            match.status = "playing"
+        case Scored():
+            _require_amounts(event.score)
+            sound = all(tag.isprintable() and len(tag) <= MAX_TAG_CHARS for tag in event.tags)
+            _require(sound, "a tag is malformed")
+            _seat(match, event.seat).scored = event
+        case Ranked():
+            _require_amounts(event.score)
+            _require(0 <= event.reached_ms < MAX_TIME_MS, "a score's time is out of range")
+            _seat(match, event.seat).ranked = event
+        case events.Finished(winners, results):
+            _require(match.open, "the match ends twice")
+            match.status, match.ended_ms, match.winners = "finished", at_ms, winners
+            for result in results:
+                _require_amounts(result.score or 0)
+                _require_skill(result.skill_change)
+                _seat(match, result.seat).result = result
+        case events.Cancelled(reason):
+            match.status, match.ended_ms = "cancelled", match.ended_ms or at_ms
+            if reason == "voided":
+                match.winners = ()
+                for seat in match.seats.values():
+                    seat.scored = seat.ranked = seat.result = None
+
+
+def _seat(match: Match, number: int) -> Seat:
+    _require(number in match.seats, "it names a seat that nobody took")
+    return match.seats[number]
+
+
+def _require_skill(skill: Skill | None) -> None:
+    if skill is not None:
+        _require_amounts(skill.mu_milli, skill.sigma_milli, skill.games)
+
+
+def _require_amounts(*amounts: int) -> None:
+    _require(all(abs(amount) < MAX_AMOUNT for amount in amounts), "a number is out of range")
+
+
+def _require(holds: bool, complaint: str) -> None:
+    if not holds:
+        raise DamagedEntry(complaint)

@@ -1,0 +1,134 @@
+"""All that one match adds to the tables. Projecting an entry writes the difference it makes."""
+
+import datetime as dt
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wordrace_shared.contracts.events import Skill
+from wordrace_shared.contracts.games import HOUSE_BOTS
+from wordrace_shared.contracts.ratings import NEW_SKILL, add
+
+from . import boards
+from .match_state import MAX_AMOUNT, Match, Seat
+
+TAG = "tag:"
+
+
+class SeatRow(NamedTuple):
+    player_id: str
+    created_ms: int
+    match_id: str
+    open: bool
+    public: bool
+    limited: bool
+
+
+class DailyRow(NamedTuple):
+    player_id: str
+    series: str
+    day: dt.date
+    match_id: str
+    score: int | None
+    finished: bool
+    on_day: bool
+
+
+class ScoreRow(NamedTuple):
+    player_id: str
+    board: str
+    key: bytes
+    match_id: str
+    score: int
+
+
+@dataclass
+class Rows:
+    seats: set[SeatRow] = field(default_factory=set)
+    dailies: set[DailyRow] = field(default_factory=set)
+    scores: set[ScoreRow] = field(default_factory=set)
+    # By player, topic and name.
+    tallies: Counter[tuple[str, str, str]] = field(default_factory=Counter)
+
+
+def rows_of(matches: Iterable[Match]) -> Rows:
+    rows = Rows()
+    for match in matches:
+        for number, seat in match.seats.items():
+            _add_seat(rows, match, number, seat)
+        rows.tallies.update(_rivalries(match))
+    return rows
+
+
+def _add_seat(rows: Rows, match: Match, number: int, seat: Seat) -> None:
+    player_id, series = seat.player_id, boards.series(match.game, match.mode, match.level)
+    public = match.listed or match.status == "finished"
+    limited = match.open and number == 0 and match.mode != "daily" and not match.stopped
+    rows.seats.add(SeatRow(player_id, match.created_ms, match.id, match.open, public, limited))
+    if match.mode == "daily" and match.date:
+        on_day = bool(seat.scored and seat.scored.on_day)
+        score = shown_score(match, seat)
+        row = DailyRow(player_id, series, match.date, match.id, score, not match.open, on_day)
+        rows.dailies.add(row)
+    if seat.ranked and not seat.bot:
+        key = boards.key(seat.ranked.score, seat.ranked.reached_ms, player_id)
+        for window in boards.WINDOWS:
+            board = boards.board(series, window, seat.ranked.day)
+            rows.scores.add(ScoreRow(player_id, board, key, match.id, seat.ranked.score))
+    for name, amount in _statistics(match, number, seat):
+        rows.tallies[player_id, series, name] += amount
+    if seat.result and (change := seat.result.skill_change) and player_id not in HOUSE_BOTS:
+        board = boards.rating_board(match.game, match.level)
+        rows.tallies[player_id, board, "mu_milli"] += change.mu_milli
+        rows.tallies[player_id, board, "sigma_milli"] += change.sigma_milli
+        rows.tallies[player_id, board, "games"] += change.games
+        rows.tallies[player_id, board, "games_as_bot"] += seat.bot
+
+
+def _statistics(match: Match, number: int, seat: Seat) -> Iterator[tuple[str, int]]:
+    if match.mode == "challenge":
+        # Until the end, a total would give away a score that the match keeps from its viewers.
+        if match.open or not (seat.result or seat.scored):
+            return
+        yield "wins", number in match.winners
+    elif not seat.scored:
+        return
+    yield "played", 1
+    if seat.scored:
+        yield "total_score", seat.scored.score
+        yield from ((TAG + tag, 1) for tag in seat.scored.tags)
+
+
+def _rivalries(match: Match) -> Iterator[tuple[str, str, str]]:
+    """Each pair is kept once, from the side of the lower id."""
+    places = sorted((s.player_id, s.result.place) for s in match.seats.values() if s.result)
+    for (player_id, own), (rival_id, other) in itertools.combinations(places, 2):
+        outcome = "wins" if own < other else "losses" if own > other else "draws"
+        yield player_id, versus(rival_id), outcome
+
+
+def versus(rival_id: str) -> str:
+    return f"versus:{rival_id}"
+
+
+def skill_from(tallies: Counter[str]) -> Skill:
+    return add(NEW_SKILL, Skill(tallies["mu_milli"], tallies["sigma_milli"], tallies["games"]))
+
+
+def shown_score(match: Match, seat: Seat) -> int | None:
+    if seat.result:
+        return seat.result.score
+    return seat.scored.score if seat.scored and match.mode != "challenge" else None
+
+
+def live_priority(match: Match) -> int | None:
+    """Higher comes first among live races: people alone, people with bots, bots; then rating."""
+    live = (match.mode, match.pace) == ("challenge", "live") and match.listed
+    if match.stopped or not (live and match.seats and match.status in ("countdown", "playing")):
+        return None
+    seats = match.seats.values()
+    tier = any(not seat.bot for seat in seats) + all(not seat.bot for seat in seats)
+    mean_mu_milli = sum((seat.skill or NEW_SKILL).mu_milli for seat in seats) // len(seats)
+    return tier * 2 * MAX_AMOUNT + mean_mu_milli

@@ -1,0 +1,177 @@
+"""Writes a batch of entries to the tables, in a few statements however many there are."""
+
+from collections.abc import Collection, Sequence, Set
+from typing import Any, NamedTuple
+
+import msgspec
+
+from wordrace_shared.contracts import events
+from wordrace_shared.contracts.events import DamagedEntry, Entry
+from wordrace_shared.contracts.ids import is_id
+
+from ..database import Connection, columns
+from . import boards, places, rows, tallies
+from .match_state import Match, evolve
+from .ranking import Spot
+
+MAX_REASON_CHARS = 300
+
+_MATCH_EVENTS = frozenset(
+    {
+        events.Created,
+        events.Joined,
+        events.Scheduled,
+        events.Started,
+        events.Scored,
+        events.Ranked,
+        events.Finished,
+        events.Cancelled,
+    }
+)
+_PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden}
+
+decode_match = msgspec.json.Decoder(Match).decode
+
+
+class Item(NamedTuple):
+    """An entry that bears on the projections. `key` is the last token of its subject."""
+
+    sequence: int
+    key: str
+    entry: Entry | DamagedEntry
+
+
+class Damage(NamedTuple):
+    key: str
+    sequence: int
+    reason: str
+
+
+class Outcome(NamedTuple):
+    changed_boards: set[str]
+    damage: list[Damage]
+
+
+class _Table(NamedTuple):
+    """A table of `rows.Rows`: its primary key's columns, and the types of all, in order."""
+
+    name: str
+    key: tuple[str, ...]
+    types: tuple[str, ...]
+
+
+_SEATS = _Table("seats", rows.SeatRow._fields[:3], ("text", "int8", "text", "bool", "bool", "bool"))
+_DAILIES = _Table(
+    "dailies", rows.DailyRow._fields[:4], ("text", "text", "date", "text", "int8", "bool", "bool")
+)
+_SCORES = _Table("scores", rows.ScoreRow._fields[:4], ("text", "text", "bytea", "text", "int8"))
+
+
+def decode(data: bytes) -> Entry | DamagedEntry:
+    try:
+        return events.decode_entry(data)
+    except DamagedEntry as error:
+        return DamagedEntry(str(error))
+
+
+def matters(entry: Entry | DamagedEntry) -> bool:
+    """Nearly all entries hold a move and nothing more, and change no table."""
+    return isinstance(entry, DamagedEntry) or not _PROJECTED_EVENTS.isdisjoint(
+        map(type, entry.events)
+    )
+
+
+async def project(db: Connection, items: Sequence[Item]) -> Outcome:
+    """The caller holds the writers' lock. Items of one key are in the log's order."""
+    if not items:
+        return Outcome(set(), [])
+    keys = list({item.key for item in items})
+    stored = await db.fetch("SELECT id, state FROM matches WHERE id = ANY($1)", keys)
+    before = {match_id: decode_match(state) for match_id, state in stored}
+    stopped = {
+        key for (key,) in await db.fetch("SELECT key FROM damaged WHERE key = ANY($1)", keys)
+    }
+    after, hidden, damage = _fold(items, before, stopped)
+
+    await _write_matches(db, after.values())
+    spots = await _write_rows(db, rows.rows_of(before.values()), rows.rows_of(after.values()))
+    spots |= await places.set_hidden(db, hidden)
+    if damage:
+        await db.executemany("INSERT INTO damaged VALUES ($1, $2, $3)", damage)
+    return Outcome(await places.refresh(db, spots), damage)
+
+
+def _fold(
+    items: Sequence[Item], before: dict[str, Match], stopped: set[str]
+) -> tuple[dict[str, Match], dict[str, bool], list[Damage]]:
+    matches, damage = dict(before), []
+    hidden: dict[str, bool] = {}
+    for sequence, key, entry in items:
+        try:
+            if isinstance(entry, DamagedEntry):
+                raise entry
+            # An erasure holds even if an earlier entry of that player is damaged.
+            hidden |= _hidings(entry)
+            if key not in stopped and any(type(event) in _MATCH_EVENTS for event in entry.events):
+                matches[key] = evolve(matches.get(key), key, entry)
+        except DamagedEntry as error:
+            if key not in stopped:
+                stopped.add(key)
+                damage.append(Damage(key, sequence, ascii(str(error))[1:-1][:MAX_REASON_CHARS]))
+    for key in stopped & matches.keys():
+        matches[key] = msgspec.structs.replace(matches[key], stopped=True)
+    return matches, hidden, damage
+
+
+def _hidings(entry: Entry) -> dict[str, bool]:
+    found = {e.player_id: e.hidden for e in entry.events if isinstance(e, events.PlayerHidden)}
+    if not all(map(is_id, found)):
+        raise DamagedEntry("a player's id is malformed")
+    return found
+
+
+async def _write_matches(db: Connection, matches: Collection[Match]) -> None:
+    if not matches:
+        return
+    # The column `billing` holds the priority. Its name is fixed by a released migration.
+    states = [
+        (match.id, msgspec.json.encode(match).decode(), rows.live_priority(match), match.created_ms)
+        for match in matches
+    ]
+    await db.execute(
+        """INSERT INTO matches (id, state, billing, created_ms)
+           SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[])
+           ON CONFLICT (id) DO UPDATE SET state = excluded.state, billing = excluded.billing""",
+        *columns(states),
+    )
+
+
+async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spot]:
+    """Returns the spots whose scores or ratings changed."""
+    await _replace(db, _SEATS, old.seats, new.seats)
+    await _replace(db, _DAILIES, old.dailies, new.dailies)
+    await _replace(db, _SCORES, old.scores, new.scores)
+    changes = new.tallies.copy()
+    changes.subtract(old.tallies)
+    await tallies.add(db, changes)
+    return {(score.player_id, score.board) for score in old.scores ^ new.scores} | {
+        (player_id, topic)
+        for (player_id, topic, _), amount in changes.items()
+        if amount and topic in boards.RATING_BOARDS
+    }
+
+
+async def _replace(
+    db: Connection, table: _Table, old: Set[Sequence[Any]], new: Set[Sequence[Any]]
+) -> None:
+    arrays = [f"${number}::{kind}[]" for number, kind in enumerate(table.types, 1)]
+    if gone := old - new:
+        width = len(table.key)
+        await db.execute(
+            f"""DELETE FROM {table.name} WHERE ({", ".join(table.key)})
+                IN (SELECT * FROM unnest({", ".join(arrays[:width])}))""",
+            *columns(gone)[:width],
+        )
+    if come := new - old:
+        insert = f"INSERT INTO {table.name} SELECT * FROM unnest({', '.join(arrays)})"
+        await db.execute(insert, *columns(come))

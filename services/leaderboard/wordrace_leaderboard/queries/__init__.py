@@ -1,0 +1,1 @@
+"""Answers the gateway's queries from the projections."""

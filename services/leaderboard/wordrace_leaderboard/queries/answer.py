@@ -1,0 +1,49 @@
+"""Answers the gateway's queries, each from one snapshot of the tables."""
+
+import asyncio
+
+import asyncpg
+
+from wordrace_shared.contracts import queries
+from wordrace_shared.contracts.errors import Refusal, unavailable
+
+from .. import database
+from . import leaderboards, lists, profiles
+
+# Less than the gateway waits, so that it hears why and doesn't ask again.
+TIMEOUT_S = 1.8
+
+
+async def answer(pool: asyncpg.Pool, query: queries.Query, now_ms: int) -> object:
+    try:
+        async with asyncio.timeout(TIMEOUT_S), database.snapshot(pool) as db:
+            try:
+                return await _read(db, query, now_ms)
+            except Refusal as error:
+                # Raised in here, it would cost the pool a good connection.
+                refusal = error
+    except database.UNAVAILABLE:
+        raise unavailable("The leaderboards' database") from None
+    raise refusal
+
+
+async def _read(db: database.Connection, query: queries.Query, now_ms: int) -> object:
+    match query:
+        case queries.GetLeaderboard():
+            return await leaderboards.scores(db, query, now_ms)
+        case queries.GetRatingBoard():
+            return await leaderboards.ratings(db, query)
+        case queries.GetSkill():
+            return await profiles.skill(db, query)
+        case queries.GetProfile():
+            return await profiles.profile(db, query, now_ms)
+        case queries.GetHeadToHead():
+            return await profiles.head_to_head(db, query)
+        case queries.GetCalendar():
+            return await profiles.calendar(db, query)
+        case queries.GetMatches():
+            return await lists.matches(db, query)
+        case queries.CountOpenMatches():
+            return await lists.count_open(db, query)
+        case queries.GetLiveMatches():
+            return await lists.live(db, query)

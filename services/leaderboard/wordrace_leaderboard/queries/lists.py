@@ -1,0 +1,86 @@
+"""Lists of matches: a player's own, and the races to watch."""
+
+from wordrace_shared.contracts.dates import to_datetime
+from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.queries import CountOpenMatches, GetLiveMatches, GetMatches
+from wordrace_shared.contracts.ratings import shown, shown_change
+from wordrace_shared.wire.standings import MatchList, MatchSummary, SeatSummary
+
+from ..database import Connection
+from ..projections.match_state import MAX_TIME_MS, Match, Seat
+from ..projections.rows import shown_score
+from ..projections.writer import decode_match
+from .arguments import bad_cursor, checked_limit, checked_player, read_cursor, unnamed, write_cursor
+
+_STATES = {"open": "open", "over": "NOT open", "all": "true"}
+
+
+async def matches(db: Connection, query: GetMatches) -> MatchList:
+    limit = checked_limit(query.limit)
+    before = _position(query.cursor) if query.cursor else (MAX_TIME_MS, "")
+    found = await db.fetch(
+        f"""SELECT (SELECT state FROM matches WHERE id = match_id) FROM seats
+            WHERE player_id = $1 AND {_STATES[query.state]} AND (public OR $2)
+              AND (created_ms, match_id) < ($3, $4)
+            ORDER BY created_ms DESC, match_id DESC LIMIT $5""",
+        *(checked_player(query.player_id), query.own, *before, limit + 1),
+    )
+    page = [decode_match(state) for (state,) in found[:limit]]
+    cursor = None
+    if len(found) > limit:
+        cursor = write_cursor(page[-1].id, page[-1].created_ms.to_bytes(6))
+    return MatchList([_summary(match) for match in page], cursor)
+
+
+def _position(cursor: str) -> tuple[int, str]:
+    match_id, created = read_cursor(cursor)
+    if len(created) != 6 or not is_id(match_id):
+        raise bad_cursor()
+    return int.from_bytes(created), match_id
+
+
+async def count_open(db: Connection, query: CountOpenMatches) -> int:
+    count: int = await db.fetchval(
+        """SELECT count(*) FROM (
+               SELECT FROM seats WHERE player_id = $1 AND open AND limited LIMIT $2) AS made""",
+        *(checked_player(query.player_id), max(query.most, 0)),
+    )
+    return count
+
+
+async def live(db: Connection, query: GetLiveMatches) -> MatchList:
+    found = await db.fetch(
+        """SELECT state FROM matches WHERE billing IS NOT NULL
+           ORDER BY billing DESC, created_ms DESC, id LIMIT $1""",
+        checked_limit(query.limit),
+    )
+    return MatchList([_summary(decode_match(state)) for (state,) in found], None)
+
+
+def _summary(match: Match) -> MatchSummary:
+    return MatchSummary(
+        id=match.id,
+        game=match.game,
+        mode=match.mode,
+        level=match.level,
+        pace=match.pace,
+        status=match.status,
+        rated=match.rated,
+        capacity=match.capacity,
+        date=match.date,
+        created_at=to_datetime(match.created_ms),
+        ended_at=None if match.ended_ms is None else to_datetime(match.ended_ms),
+        seats=[_seat(match, number, match.seats[number]) for number in sorted(match.seats)],
+    )
+
+
+def _seat(match: Match, number: int, seat: Seat) -> SeatSummary:
+    change = seat.result.skill_change if seat.result else None
+    return SeatSummary(
+        seat=number,
+        player=unnamed(seat.player_id, seat.bot),
+        score=shown_score(match, seat),
+        place=seat.result.place if seat.result else None,
+        rating=shown(seat.skill) if seat.skill else None,
+        rating_change=shown_change(seat.skill, change) if seat.skill and change else None,
+    )

@@ -1,0 +1,111 @@
+"""What is known of one player: ratings, statistics, streaks, rivals and Dailies."""
+
+import datetime as dt
+from calendar import monthrange
+from collections import Counter
+
+from wordrace_shared.contracts import queries
+from wordrace_shared.contracts.events import Skill
+from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS, check_game
+from wordrace_shared.contracts.ratings import shown
+from wordrace_shared.wire.matches import Mode
+from wordrace_shared.wire.standings import (
+    Calendar,
+    HeadToHead,
+    LevelRating,
+    PlayedDay,
+    Profile,
+    Statistics,
+    Streak,
+)
+
+from ..database import Connection
+from ..projections import boards, places, rows, tallies
+from ..projections.ranking import Place
+from .arguments import check_level, checked_player, unnamed
+from .streaks import streak
+
+_LEVELS = [(game, level) for game, info in GAMES.items() for level in info.levels]
+_SERIES = {
+    boards.series(game, mode, level): (game, mode, level)
+    for game, info in GAMES.items()
+    for mode in info.modes
+    for level in info.levels
+}
+
+
+async def skill(db: Connection, query: queries.GetSkill) -> Skill:
+    check_level(query.game, query.level)
+    spot = (checked_player(query.player_id), boards.rating_board(query.game, query.level))
+    return rows.skill_from((await tallies.read(db, [spot]))[spot])
+
+
+async def profile(db: Connection, query: queries.GetProfile, now_ms: int) -> Profile:
+    player_id = checked_player(query.player_id)
+    sums = await tallies.read(db, [(player_id, t) for t in (*_SERIES, *boards.RATING_BOARDS)])
+    found = await places.best_scores(db, [(player_id, boards.all_time(s)) for s in _SERIES])
+    bests = {place.board: place for place in found}
+    ratings = [
+        LevelRating(game, level, shown(own), own.games)
+        for game, level in _LEVELS
+        if (own := rows.skill_from(sums[player_id, boards.rating_board(game, level)])).games
+    ]
+    statistics = [
+        _statistics(*names, sums[player_id, series], bests.get(boards.all_time(series)))
+        for series, names in _SERIES.items()
+        if sums[player_id, series] or boards.all_time(series) in bests
+    ]
+    player = unnamed(player_id, player_id in HOUSE_BOTS)
+    return Profile(player, ratings, statistics, await _streaks(db, query, now_ms))
+
+
+def _statistics(
+    game: str, mode: Mode, level: str, sums: Counter[str], best: Place | None
+) -> Statistics:
+    return Statistics(
+        game=game,
+        mode=mode,
+        level=level,
+        played=sums["played"],
+        wins=sums["wins"],
+        total_score=sums["total_score"],
+        best=best.score if best else None,
+        best_match_id=best.match_id if best else None,
+        tags={n.removeprefix(rows.TAG): sums[n] for n in sorted(sums) if n.startswith(rows.TAG)},
+    )
+
+
+async def _streaks(db: Connection, query: queries.GetProfile, now_ms: int) -> list[Streak]:
+    found = await db.fetch(
+        "SELECT series, array_agg(day) FROM dailies WHERE player_id = $1 AND on_day GROUP BY 1",
+        query.player_id,
+    )
+    days: dict[str, set[dt.date]] = {series: set(played) for series, played in found}
+    return [
+        streak(game, level, days.get(series, set()), query.pro, now_ms)
+        for series, (game, mode, level) in _SERIES.items()
+        if mode == "daily"
+    ]
+
+
+async def head_to_head(db: Connection, query: queries.GetHeadToHead) -> HeadToHead:
+    low, high = sorted(map(checked_player, (query.player_id, query.rival_id)))
+    pair = (low, rows.versus(high))
+    sums = (await tallies.read(db, [pair]))[pair]
+    if query.player_id == low:
+        return HeadToHead(sums["wins"], sums["losses"], sums["draws"])
+    return HeadToHead(sums["losses"], sums["wins"], sums["draws"])
+
+
+async def calendar(db: Connection, query: queries.GetCalendar) -> Calendar:
+    check_game(query.game, "daily", query.level, status=404)
+    _, length = monthrange(query.month.year, query.month.month)
+    found = await db.fetch(
+        """SELECT day, match_id, score, finished, on_day FROM dailies
+           WHERE player_id = $1 AND series = $2 AND day BETWEEN $3 AND $4 ORDER BY day, match_id""",
+        checked_player(query.player_id),
+        boards.series(query.game, "daily", query.level),
+        query.month.replace(day=1),
+        query.month.replace(day=length),
+    )
+    return Calendar([PlayedDay(*row) for row in found])

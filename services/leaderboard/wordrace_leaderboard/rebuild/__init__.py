@@ -1,0 +1,1 @@
+"""Makes every projection again from the log, and swaps the new tables in."""

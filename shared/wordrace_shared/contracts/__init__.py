@@ -1,0 +1,1 @@
+"""What the services say to each other and keep in the log. Nothing here does IO."""

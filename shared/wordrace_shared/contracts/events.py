@@ -1,0 +1,204 @@
+"""What the log holds. Every later release must read all of it, so only ever add to this file.
+
+One message is one `Entry`: all that one command caused. A match's entries share a subject. Players,
+prizes and days have subjects of their own. Names and credentials are never here.
+"""
+
+import datetime as dt
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ..wire.matches import CancelReason, Mode, Pace
+from ..wire.moves import Move
+
+EVENT_VERSION = 1
+
+
+class Skill(Struct, frozen=True):
+    """A rating, or a change to one. Integers, so that changes add up alike in any order."""
+
+    mu_milli: int
+    sigma_milli: int
+    games: int
+
+
+class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
+    pass
+
+
+class Created(_Event, tag="created", frozen=True, kw_only=True):
+    """An anytime challenge, a Daily and an Endless game are `playing` from here on."""
+
+    rules: int
+    words_hash: str
+    game: str
+    mode: Mode
+    level: str
+    pace: Pace
+    capacity: int
+    clock_s: int | None
+    seed: str
+    setup: dict[str, Any]
+    date: dt.date | None = None
+    # When a live challenge expires unless it has been scheduled, or when any other match ends.
+    ends_by_ms: int | None = None
+    rated: bool = False
+    listed: bool = False
+    prize_paid: bool = False
+    rematch_of: str | None = None
+    # If set, only these players may take a seat.
+    invited: tuple[str, ...] = ()
+
+
+class Joined(_Event, tag="joined", frozen=True):
+    """`skill` is the player's on sitting down to a rated match."""
+
+    seat: int
+    player_id: str
+    bot: bool = False
+    skill: Skill | None = None
+
+
+class Scheduled(_Event, tag="scheduled", frozen=True):
+    """A live challenge's countdown has begun."""
+
+    starts_at_ms: int
+    deadline_ms: int
+
+
+class Started(_Event, tag="started", frozen=True):
+    """The match is `playing`."""
+
+
+class Moved(_Event, tag="moved", frozen=True, gc=False):
+    """`advice` is a hint's answer. `streak_day` is set if this move was paid the day's prize."""
+
+    seat: int
+    move: Move
+    advice: int | None = None
+    streak_day: int = 0
+
+
+class TimedOut(_Event, tag="timed_out", frozen=True):
+    seat: int
+
+
+class Scored(_Event, tag="scored", frozen=True):
+    """A seat's standing for its player's statistics. It replaces the seat's last `Scored`.
+
+    `on_day` says that this Daily extends the streak. A seat that never scores has no such event.
+    """
+
+    seat: int
+    score: int
+    tags: tuple[str, ...] = ()
+    on_day: bool = False
+
+
+class Ranked(_Event, tag="ranked", frozen=True):
+    """A seat's score for the leaderboards of `day`. It replaces the last one, even if lower."""
+
+    seat: int
+    score: int
+    reached_ms: int
+    day: dt.date
+
+
+class SeatResult(Struct, frozen=True, omit_defaults=True):
+    seat: int
+    score: int | None
+    place: int
+    resigned: bool = False
+    skill_change: Skill | None = None
+
+
+class Finished(_Event, tag="finished", frozen=True):
+    winners: tuple[int, ...]
+    results: tuple[SeatResult, ...]
+
+
+class Cancelled(_Event, tag="cancelled", frozen=True):
+    """With the reason `voided` it can follow `Finished`, and undoes its scores and ratings."""
+
+    reason: CancelReason
+
+
+class Revealed(_Event, tag="revealed", frozen=True):
+    """A Daily's seed is out. Any other seed is out as soon as its match is over."""
+
+
+class Continued(_Event, tag="continued", frozen=True):
+    next_match_id: str
+
+
+class PlayerHidden(_Event, tag="player_hidden", frozen=True):
+    """A banned or erased player is on no board. Lifting a ban sets `hidden` to false."""
+
+    player_id: str
+    hidden: bool
+
+
+class PrizeClaimed(_Event, tag="prize_claimed", frozen=True):
+    """A claim that is `late`, made after its day had closed, is paid but extends no streak."""
+
+    player_id: str
+    game: str
+    level: str
+    day: dt.date
+    match_id: str
+    streak_day: int
+    late: bool = False
+
+
+class DayOpened(_Event, tag="day_opened", frozen=True):
+    """Fixes the day's rules version, so that no upgrade changes its deal or its word."""
+
+    rules: int
+
+
+Event = (
+    Created
+    | Joined
+    | Scheduled
+    | Started
+    | Moved
+    | TimedOut
+    | Scored
+    | Ranked
+    | Finished
+    | Cancelled
+    | Revealed
+    | Continued
+    | PlayerHidden
+    | PrizeClaimed
+    | DayOpened
+)
+
+
+class Entry(Struct, frozen=True):
+    """`v` is the version of its events. `number` counts its subject's entries from 1."""
+
+    v: int
+    number: int
+    at_ms: int
+    events: tuple[Event, ...]
+
+
+class DamagedEntry(Exception):
+    """The log holds something that this release cannot read or replay."""
+
+
+_decode = msgspec.json.Decoder(Entry).decode
+encode_entry = msgspec.json.Encoder().encode
+
+
+def decode_entry(data: bytes) -> Entry:
+    try:
+        entry = _decode(data)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise DamagedEntry(str(error)) from error
+    if entry.v != EVENT_VERSION:
+        raise DamagedEntry(f"its events have the unknown version {entry.v}")
+    return entry

@@ -1,0 +1,131 @@
+"""The log: one subject for each key, spread over several streams by a hash of the key."""
+
+import math
+import zlib
+from collections.abc import AsyncGenerator
+from time import monotonic
+
+from ..contracts import subjects
+from ..contracts.errors import NoReply
+from ..contracts.events import Entry, encode_entry
+from ..nats import streams
+from ..nats.bus import Bus
+from ..nats.follower import Follower
+from ..nats.streams import Stored
+from ..runtime.settings import SettingsError
+
+# Older clusters let two writers pass one guard.
+OLDEST_CLUSTER_VERSION = (2, 10, 27)
+OLDEST_VERSION = (2, 10, 0)
+# Beyond this many entries, a consumer is quicker than a round trip for each.
+MAX_SINGLE_READS = 8
+READ_PATIENCE_S = 5.0
+
+
+def key_of(stored: Stored) -> str:
+    """The id of the match, or of whatever else the entry belongs to."""
+    return stored.subject.rpartition(".")[2]
+
+
+class EventLog:
+    def __init__(self, bus: Bus, partitions: int) -> None:
+        self.bus = bus
+        self.partitions = partitions
+        self._led_until_s = [0.0] * partitions
+
+    def partition_of(self, key: str) -> int:
+        return zlib.crc32(key.encode()) % self.partitions
+
+    def _place(self, key: str) -> tuple[str, str]:
+        partition = self.partition_of(key)
+        return subjects.log_stream(partition), subjects.log(partition, key)
+
+    async def append(self, key: str, entry: Entry, after: int) -> int:
+        """Store the entry if the key's last one has the sequence `after`, or raise `Conflict`."""
+        subject = subjects.log(self.partition_of(key), key)
+        return await streams.append(self.bus, subject, encode_entry(entry), after)
+
+    async def last(self, key: str) -> Stored | None:
+        await self._check_leader(self.partition_of(key))
+        return await streams.last(self.bus, *self._place(key))
+
+    async def at(self, partition: int, sequence: int) -> Stored | None:
+        await self._check_leader(partition)
+        return await streams.at(self.bus, subjects.log_stream(partition), sequence)
+
+    async def _check_leader(self, partition: int) -> None:
+        """A leader that was replaced unawares would deny all that its successor has stored."""
+        asked_at_s = monotonic()
+        if asked_at_s >= self._led_until_s[partition]:
+            self._led_until_s[partition] = asked_at_s + (await self.info(partition)).lease_s
+            if monotonic() >= self._led_until_s[partition]:
+                raise NoReply("The log's leader has lost touch with its peers.")
+
+    async def read(
+        self, key: str, after: int, until: int, expected: int
+    ) -> AsyncGenerator[list[Stored], None]:
+        """The key's entries above `after`, at least up to `until`. There are about `expected`."""
+        stream, subject = self._place(key)
+        if expected <= MAX_SINGLE_READS:
+            while after < until:
+                stored = await streams.next_after(self.bus, stream, subject, after)
+                if stored is None:
+                    raise NoReply(subject)
+                yield [stored]
+                after = stored.sequence
+            return
+        async with Follower(self.bus, stream, after, subject) as follower:
+            while after < until:
+                batch = await follower.take(READ_PATIENCE_S)
+                if not batch:
+                    raise NoReply(subject)
+                yield batch
+                after = batch[-1].sequence
+
+    def follow(self, partition: int, after: int) -> Follower:
+        return Follower(self.bus, subjects.log_stream(partition), after)
+
+    async def info(self, partition: int) -> streams.StreamInfo:
+        found = await streams.info(self.bus, subjects.log_stream(partition))
+        if found is None:
+            raise NoReply(subjects.log_stream(partition))
+        return found
+
+
+async def open_log(bus: Bus) -> EventLog:
+    """Raises `NoReply` until the game service has made the log."""
+    first = await streams.info(bus, subjects.log_stream(0))
+    if first is None:
+        raise NoReply("The log has not been made yet.")
+    log = EventLog(bus, int(first.config["metadata"]["partitions"]))
+    await log.info(log.partitions - 1)
+    return log
+
+
+async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0) -> EventLog:
+    """Make whichever streams are missing. The first one fixes the number of partitions for good.
+
+    A limit is raised to `max_bytes` but never lowered, which would drop the oldest entries.
+    """
+    oldest = OLDEST_CLUSTER_VERSION if replicas > 1 else OLDEST_VERSION
+    if bus.server_version < oldest:
+        raise SettingsError(f"This needs nats-server {'.'.join(map(str, oldest))} or later.")
+    await streams.create(bus, subjects.STATE_STREAM, subjects.ALL_STATE, replicas)
+    await streams.create(bus, subjects.DUE_STREAM, subjects.ALL_DUE, replicas)
+    partition = 0
+    while partition < partitions:
+        made = await streams.create(
+            bus,
+            subjects.log_stream(partition),
+            subjects.log_partition(partition),
+            replicas,
+            math.ceil(max_bytes / partitions),
+            {"partitions": str(partitions)},
+        )
+        partitions = int(made.config["metadata"]["partitions"])
+        share = math.ceil(max_bytes / partitions) or math.inf
+        if 0 < made.config["max_bytes"] < share:
+            config = made.config | {"max_bytes": -1 if share == math.inf else share}
+            await streams.api(bus, f"STREAM.UPDATE.{config['name']}", config, dict)
+        partition += 1
+    return EventLog(bus, partitions)

@@ -1,0 +1,1 @@
+"""Everything that speaks to NATS: the connection, requests and JetStream."""

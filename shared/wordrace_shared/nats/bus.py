@@ -1,0 +1,284 @@
+"""The one module that speaks to nats-py, with `transport`.
+
+Delivery is at most once. Whatever is sent while the connection is down, or beyond a bound, is
+dropped, and a call that is dropped fails, so callers must be safe to retry. Handlers are plain
+functions that run in order of arrival and must not block.
+"""
+
+import asyncio
+import contextlib
+import itertools
+import random
+from collections import deque
+from collections.abc import Callable
+from time import monotonic
+from typing import Self
+
+import structlog
+from nats import errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription as NatsSubscription
+
+from ..contracts import subjects
+from ..contracts.errors import NoReply
+from ..contracts.ids import new_id
+from ..runtime.settings import SettingsError, required
+from . import transport
+
+MAX_OUTBOX = 100_000
+MAX_CALLS = 50_000
+MAX_PENDING_BYTES = 64 * 1024 * 1024
+EXPIRY_TICK_S = 0.1
+NO_RESPONDERS = "503"
+
+Message = Msg
+Handler = Callable[[Message], None]
+OnReply = Callable[[Message | None], None]
+Headers = dict[str, str] | None
+
+log = structlog.get_logger()
+transport.install()
+
+
+def status_of(message: Message) -> str | None:
+    """The code of a message that comes from the server itself."""
+    return message.headers.get("Status") if message.headers else None
+
+
+class Subscription:
+    def __init__(self, bus: "Bus", subject: str, handler: Handler, queue: str) -> None:
+        self._bus = bus
+        self._subject = subject
+        self._handler = handler
+        self._queue = queue
+        self._inner: NatsSubscription | None = None
+
+    async def attach(self, client: Client) -> None:
+        async def deliver(message: Message) -> None:
+            try:
+                self._handler(message)
+            except Exception:
+                log.exception("handler_failed", subject=message.subject)
+
+        # A client that has closed is replaced, and every subscription attached again.
+        with contextlib.suppress(errors.ConnectionClosedError):
+            self._inner = await client.subscribe(
+                self._subject, self._queue, deliver, pending_bytes_limit=MAX_PENDING_BYTES
+            )
+
+    async def close(self) -> None:
+        self._bus.subscriptions.discard(self)
+        if self._inner is not None:
+            with contextlib.suppress(errors.Error):
+                await self._inner.unsubscribe()
+
+
+class Bus:
+    """Use it as `async with Bus(url, service) as bus`, which waits until NATS is up."""
+
+    def __init__(self, url: str, service: str) -> None:
+        self._servers = [part.strip() for part in required(url, "WORDRACE_NATS_URL").split(",")]
+        random.shuffle(self._servers)
+        self._service = service
+        self._client = Client()
+        self._replies = self.new_inbox()
+        self._tokens = itertools.count()
+        self._calls: dict[str, tuple[float, OnReply]] = {}
+        self._outbox: deque[tuple[str, bytes, str, Headers]] = deque()
+        self._posted = asyncio.Event()
+        self._on_reconnect: list[Callable[[], None]] = []
+        self._tasks: list[asyncio.Task[None]] = []
+        self._last_error = ""
+        self.subscriptions: set[Subscription] = set()
+        # Rises whenever messages may have been missed.
+        self.epoch = 0
+
+    async def __aenter__(self) -> Self:
+        await self._connect()
+        await self.subscribe(f"{self._replies}.*", self._take_reply)
+        self._tasks = [asyncio.create_task(job()) for job in (self._pump, self._expire, self._heal)]
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.flush()
+        for task in self._tasks:
+            task.cancel()
+        await self._close_client()
+
+    async def change_node(self) -> None:
+        """Reconnect, trying this node last."""
+        if url := self._client.connected_url:
+            log.warning("nats_node_left", host=url.hostname, port=url.port)
+            self._servers.sort(key=lambda server: url.netloc in server)
+            await self._close_client()
+
+    async def _close_client(self) -> None:
+        with contextlib.suppress(errors.Error, OSError, TimeoutError):
+            await asyncio.wait_for(self._client.close(), 2)
+
+    @property
+    def connected(self) -> bool:
+        return self._client.is_connected
+
+    @property
+    def has_other_nodes(self) -> bool:
+        return len(self._servers) > 1
+
+    @property
+    def server_version(self) -> tuple[int, int, int]:
+        version = self._client.connected_server_version
+        return version.major, version.minor, version.patch
+
+    @property
+    def max_payload_bytes(self) -> int:
+        return self._client.max_payload
+
+    def new_inbox(self) -> str:
+        return f"{subjects.inbox(self._service)}.{new_id()}"
+
+    def on_reconnect(self, callback: Callable[[], None]) -> None:
+        """Call back whenever messages may have been missed."""
+        self._on_reconnect.append(callback)
+
+    async def subscribe(self, subject: str, handler: Handler, queue: str = "") -> Subscription:
+        """The server has the subscription before anything that is sent after this returns."""
+        subscription = Subscription(self, subject, handler, queue)
+        self.subscriptions.add(subscription)
+        await subscription.attach(self._client)
+        return subscription
+
+    def post(self, subject: str, data: bytes, reply: str = "", headers: Headers = None) -> None:
+        """Publish, in order."""
+        if len(self._outbox) < MAX_OUTBOX:
+            self._outbox.append((subject, data, reply, headers))
+            self._posted.set()
+
+    def call(
+        self,
+        subject: str,
+        data: bytes,
+        on_reply: OnReply,
+        timeout_s: float,
+        headers: Headers = None,
+    ) -> str:
+        """Make a request with no task or future. `on_reply` gets None if there is no reply.
+
+        It runs once, and never before this returns, unless the token returned goes to `forget`.
+        """
+        token = f"{self._replies}.{next(self._tokens)}"
+        if len(self._calls) >= MAX_CALLS:
+            asyncio.get_running_loop().call_soon(on_reply, None)
+        elif self._client.is_connected:
+            self._calls[token] = (monotonic() + timeout_s, on_reply)
+            self.post(subject, data, token, headers)
+        else:
+            self._calls[token] = (0.0, on_reply)
+        return token
+
+    def forget(self, token: str) -> None:
+        self._calls.pop(token, None)
+
+    async def request(
+        self, subject: str, data: bytes, timeout_s: float = 2.0, headers: Headers = None
+    ) -> bytes:
+        future: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
+
+        def settle(message: Message | None) -> None:
+            if not future.done():
+                future.set_result(message)
+
+        self.call(subject, data, settle, timeout_s, headers)
+        message = await future
+        if message is None:
+            raise NoReply(subject)
+        return message.data
+
+    async def flush(self) -> None:
+        """Wait, briefly, until the server has what was posted."""
+        await self._drain_outbox()
+        if self.connected:
+            with contextlib.suppress(errors.Error, TimeoutError):
+                await self._client.flush(1)
+
+    async def _connect(self) -> None:
+        try:
+            await self._client.connect(
+                self._servers,
+                name=self._service,
+                dont_randomize=True,
+                error_cb=self._note_error,
+                reconnected_cb=self._reconnected,
+                inbox_prefix=subjects.inbox(self._service),
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.2,  # type: ignore[arg-type]  # It is passed to sleep().
+                ping_interval=2,
+                max_outstanding_pings=3,
+            )
+        except (errors.Error, ValueError) as error:
+            raise SettingsError(f"WORDRACE_NATS_URL is not valid: {error}.") from None
+
+    async def _note_error(self, error: Exception) -> None:
+        if repr(error) != self._last_error:
+            self._last_error = repr(error)
+            log.warning("nats_error", error=str(error) or type(error).__name__)
+        if isinstance(error, errors.SlowConsumerError):
+            self._tell_missed()
+
+    async def _reconnected(self) -> None:
+        self._last_error = ""
+        log.info("nats_reconnected")
+        # The replies to these went to the old connection.
+        self._fail(list(self._calls))
+        self._tell_missed()
+
+    def _tell_missed(self) -> None:
+        self.epoch += 1
+        for callback in self._on_reconnect:
+            callback()
+
+    def _take_reply(self, message: Message) -> None:
+        if call := self._calls.pop(message.subject, None):
+            call[1](None if status_of(message) == NO_RESPONDERS else message)
+
+    def _fail(self, tokens: list[str]) -> None:
+        for token in tokens:
+            if call := self._calls.pop(token, None):
+                try:
+                    call[1](None)
+                except Exception:
+                    log.exception("handler_failed")
+
+    async def _drain_outbox(self) -> None:
+        while self._outbox:
+            subject, data, reply, headers = self._outbox.popleft()
+            if self._client.is_connected:
+                try:
+                    await self._client.publish(subject, data, reply, headers)
+                except (errors.Error, OSError) as error:
+                    await self._note_error(error)
+                except Exception:
+                    log.exception("publish_failed", subject=subject)  # The pump must outlive it.
+
+    async def _pump(self) -> None:
+        while True:
+            await self._posted.wait()
+            self._posted.clear()
+            await self._drain_outbox()
+
+    async def _expire(self) -> None:
+        while True:
+            await asyncio.sleep(EXPIRY_TICK_S)
+            now = monotonic()
+            self._fail([token for token, (due, _) in self._calls.items() if due <= now])
+
+    async def _heal(self) -> None:
+        """nats-py closes for good on most errors from the server, such as a slow consumer."""
+        while True:
+            await asyncio.sleep(0.5)
+            if self._client.is_closed:
+                self._client = Client()
+                await self._connect()
+                for subscription in list(self.subscriptions):
+                    await subscription.attach(self._client)
+                await self._reconnected()

@@ -1,0 +1,192 @@
+"""The few JetStream calls that we use. Each raises `NoReply` if the outcome is unknown."""
+
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ..contracts.errors import NoReply, Refusal
+from .bus import Bus
+
+T = TypeVar("T")
+
+# JetStream's `err_code` values.
+_CONFLICTS = {10071, 10158, 10164}
+_NO_MESSAGE = 10037
+_NO_STREAM = 10059
+_NOT_STORED = 10077
+_OUT_OF_ROOM = {10002, 10023, 10028, 10047}
+
+# Replicas answer a heartbeat every second, and call an election after 4 s or more without one.
+_LEASE_S = 3.0
+
+
+class Conflict(Exception):
+    """Somebody else wrote to the subject first."""
+
+
+class StreamError(NoReply):
+    """JetStream said no. That mostly passes, as it does while a leader is being chosen."""
+
+    def __init__(self, code: int, description: str) -> None:
+        super().__init__(f"{description} ({code})")
+        self.code = code
+        self.description = description
+
+
+class Stored(NamedTuple):
+    sequence: int
+    subject: str
+    data: bytes
+
+
+class StreamState(Struct):
+    messages: int
+    first_seq: int
+    last_seq: int
+    bytes: int
+
+
+class _Replica(Struct):
+    # Nanoseconds since it was last heard, or 0 if it never was.
+    active: int = 0
+
+
+class _Cluster(Struct):
+    leader: str = ""
+    replicas: list[_Replica] = []
+
+
+class StreamInfo(Struct):
+    config: dict[str, Any]
+    created: str
+    state: StreamState
+    cluster: _Cluster | None = None
+
+    @property
+    def lease_s(self) -> float:
+        """For how long the node that answered is sure to lead, if above 0.
+
+        One that is cut off from its peers still describes its streams, and answers reads.
+        """
+        if self.cluster is None:
+            return _LEASE_S
+        peers = self.cluster.replicas
+        silences_ns = sorted([0, *(peer.active for peer in peers if peer.active > 0)])
+        majority = (len(peers) + 1) // 2 + 1
+        if not self.cluster.leader or len(silences_ns) < majority:
+            return 0
+        return _LEASE_S - silences_ns[majority - 1] / 1e9
+
+    @property
+    def has_quorum(self) -> bool:
+        return self.lease_s > 0
+
+
+class _Failure(Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Answer(Struct):
+    error: _Failure | None = None
+    seq: int = 0
+
+
+class _Got(Struct):
+    class Body(Struct):
+        subject: str
+        seq: int
+        data: bytes = b""
+
+    message: Body
+
+
+_decode_answer = msgspec.json.Decoder(_Answer).decode
+
+
+async def api(bus: Bus, path: str, body: object, kind: type[T], timeout_s: float = 2.0) -> T:
+    request = b"" if body is None else msgspec.json.encode(body)
+    data = await bus.request(f"$JS.API.{path}", request, timeout_s)
+    if error := _decode_answer(data).error:
+        raise StreamError(error.err_code, error.description)
+    return msgspec.json.decode(data, type=kind)
+
+
+async def info(bus: Bus, stream: str) -> StreamInfo | None:
+    try:
+        return await api(bus, f"STREAM.INFO.{stream}", None, StreamInfo)
+    except StreamError as error:
+        if error.code == _NO_STREAM:
+            return None
+        raise
+
+
+async def create(
+    bus: Bus,
+    stream: str,
+    subject: str,
+    replicas: int,
+    max_bytes: int = 0,
+    metadata: dict[str, str] | None = None,
+) -> StreamInfo:
+    """Make the stream unless it is there. A full stream refuses messages and never drops one."""
+    config = {
+        "name": stream,
+        "subjects": [subject],
+        "storage": "file",
+        "discard": "new",
+        "num_replicas": replicas,
+        "max_bytes": max_bytes or -1,
+        "metadata": metadata or {},
+    }
+    return await info(bus, stream) or await api(
+        bus, f"STREAM.CREATE.{stream}", config, StreamInfo, timeout_s=10
+    )
+
+
+async def append(bus: Bus, subject: str, data: bytes, after: int | None) -> int:
+    """Store a message and return its sequence.
+
+    `after` is the stream sequence that the subject's last message must have, or 0 for none.
+    """
+    guard = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+    answer = _decode_answer(await bus.request(subject, data, headers=guard))
+    error = answer.error
+    if error is None:
+        return answer.seq
+    if error.err_code in _CONFLICTS:
+        raise Conflict(subject)
+    if error.err_code in _OUT_OF_ROOM or (
+        error.err_code == _NOT_STORED
+        and any(sign in error.description for sign in ("maximum", "no space"))
+    ):
+        raise Refusal(503, "log_full", "The server's log is full. Tell its host, and try later.")
+    raise StreamError(error.err_code, error.description)
+
+
+async def _get(bus: Bus, stream: str, which: dict[str, Any]) -> Stored | None:
+    # Not a direct get: that may be answered by a replica which is behind.
+    try:
+        got = (await api(bus, f"STREAM.MSG.GET.{stream}", which, _Got)).message
+    except StreamError as error:
+        if error.code == _NO_MESSAGE:
+            return None
+        raise
+    return Stored(got.seq, got.subject, got.data)
+
+
+async def last(bus: Bus, stream: str, subject: str) -> Stored | None:
+    return await _get(bus, stream, {"last_by_subj": subject})
+
+
+async def next_after(bus: Bus, stream: str, subject: str, after: int) -> Stored | None:
+    return await _get(bus, stream, {"seq": after + 1, "next_by_subj": subject})
+
+
+async def at(bus: Bus, stream: str, sequence: int) -> Stored | None:
+    return await _get(bus, stream, {"seq": sequence})
+
+
+async def delete(bus: Bus, stream: str, sequence: int) -> None:
+    await api(bus, f"STREAM.MSG.DELETE.{stream}", {"seq": sequence, "no_erase": True}, dict)

@@ -1,0 +1,1 @@
+"""What every service process needs: settings, logging, health checks, tasks and a clock."""
