@@ -11,7 +11,7 @@ import uvloop
 
 from tests.bench import moves, rig
 from tests.support.stack import Stack
-from wordrace_shared.contracts.events import EVENT_VERSION, Entry, Moved
+from wordrace_shared.contracts.events import EVENT_VERSION, Entry, Moved, encode_entry
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats.bus import Bus
@@ -33,7 +33,7 @@ async def _run(stack, appends_each, per_s):
                     await asyncio.sleep(due - time.perf_counter())
                 entry = Entry(EVENT_VERSION, n + 1, system_clock(), (Moved(0, Drop(n, 3)),))
                 sent = time.perf_counter()
-                sequence = await log.append(key, entry, sequence)
+                sequence = await log.append(key, encode_entry(entry), sequence)
                 took_ms.append((time.perf_counter() - sent) * 1000)
 
         await asyncio.gather(*map(lane, range(moves.RACES)))

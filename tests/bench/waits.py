@@ -17,10 +17,10 @@ from tests.rules.measure import hinted
 from tests.rules.support import UNSAID
 from tests.support.stack import scratch_folder
 from wordrace_game.rules.game import Terms
+from wordrace_game.rules.unsaid.moves import Drop
 from wordrace_shared.contracts.events import decode_entry
 from wordrace_shared.log.jetstream import open_log
 from wordrace_shared.nats.bus import Bus
-from wordrace_shared.wire.moves import Drop
 
 RESULTS = 25
 LONG_GAME_MOVES = 5000
@@ -46,7 +46,7 @@ async def _columns_to_survive(stack, match_id):
     columns = []
     while not position.finished:
         columns.append(hinted(position))
-        position = UNSAID.apply(position, Drop(0, columns[-1]), None, 1)
+        position = UNSAID.prize.apply(position, Drop(0, columns[-1]), 1)
     return columns if len(columns) == LONG_GAME_MOVES else None
 
 

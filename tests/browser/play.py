@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 
 from tests.support.stack import wait_until
 from wordrace_game.rulebooks import RULEBOOKS
-from wordrace_game.rules.game import Terms, finish
+from wordrace_game.rules.game import Terms
 from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.suit_spell.solver import ranked_plays, spellings
 from wordrace_game.rules.unsaid import board as boards
 from wordrace_game.rules.unsaid.drop import settle
+from wordrace_game.rules.work import finish
 from wordrace_game.words import load_word_lists
 from wordrace_shared.wire.suit_spell import Card
 

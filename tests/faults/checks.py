@@ -7,6 +7,7 @@ import msgspec
 from wordrace_shared.contracts.events import Cancelled, Created, Finished, Moved, decode_entry
 from wordrace_shared.log.jetstream import key_of, open_log
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.wire.moves import Move
 
 
 async def read_matches(nats_url):
@@ -37,7 +38,8 @@ def moves_are_logged_once(history, matches):
     logged = defaultdict(list)
     for match_id, entries in matches.items():
         for moved in events_of(entries, Moved):
-            logged[match_id, moved.seat, moved.move.n].append(moved.move)
+            move = msgspec.convert(moved.move, Move)
+            logged[match_id, moved.seat, move.n].append(move)
     for (match_id, seat, n), move in history.acknowledged.items():
         found = logged.pop((match_id, seat, n), [])
         if len(found) != 1:

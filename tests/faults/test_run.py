@@ -2,6 +2,8 @@ import asyncio
 import random
 import re
 
+import pytest
+
 from tests.faults import checks
 from tests.faults.cluster import running_cluster
 from tests.faults.history import History
@@ -19,6 +21,7 @@ def test_a_seed_fixes_the_plan_and_a_plan_does_everything_to_everything():
     assert len({(fault.action, fault.target) for fault in plan}) == len(ACTIONS) * len(TARGETS)
 
 
+@pytest.mark.long
 async def test_a_short_fault_run_finds_nothing_wrong():
     report = await fault_run(SEED, draw_plan(SEED, 16), 1500, races_at_once=12)
     assert report.violations == []
@@ -26,6 +29,7 @@ async def test_a_short_fault_run_finds_nothing_wrong():
     assert report.moves >= 1500 and report.endings and report.projected_rows
 
 
+@pytest.mark.long
 async def test_the_run_fails_without_the_append_guard():
     # A worker wakes up with moves that the other has stored meanwhile.
     plan = [Fault("pause", "game-0", lasts_s=4)] * 3
@@ -33,6 +37,7 @@ async def test_the_run_fails_without_the_append_guard():
     assert any(re.search(r"is in the log [2-9] times", each) for each in report.violations)
 
 
+@pytest.mark.long
 async def test_a_rolling_restart_ends_no_race():
     history, dice = History(), random.Random(SEED)
 

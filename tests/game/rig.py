@@ -4,17 +4,22 @@ import asyncio
 import contextlib
 import datetime as dt
 
-from tests.game.table import NOON_MS, plain
+import msgspec
+
+from tests.game.offline import NOON_MS, plain
 from wordrace_game import service
-from wordrace_game.daily.days import Days, load_secret
 from wordrace_game.deadlines.stored_reminders import Reminders
-from wordrace_game.play.match_store import Matches
-from wordrace_game.worker import Worker
+from wordrace_game.handlers import Handlers
+from wordrace_game.installation.secret import load_secret
+from wordrace_game.installation.switch import Switch
+from wordrace_game.rulebooks import load_rulebooks
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts.dates import to_ms
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import decode_entry
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.contracts.requests import reply_type
+from wordrace_shared.log.event_log import EventLog
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.settings import Settings
@@ -32,14 +37,18 @@ async def code_of(answer):
     return None
 
 
-class Hand:
+class BareWorker:
     """One worker, with no timers or sweep running."""
 
-    def __init__(self, worker):
-        self.worker = worker
+    def __init__(self, handlers):
+        self.handlers = handlers
 
     async def ask(self, command):
-        return plain(await self.worker.answer(command))
+        """Both ways through JSON, as on NATS. The reply must be of the type that it names."""
+        sent = msgspec.json.decode(msgspec.json.encode(command), type=cmd.AnyCommand)
+        reply = plain(await self.handlers.answer(sent))
+        msgspec.convert(reply, reply_type(command))
+        return reply
 
     async def create(self, actor, game="unsaid", mode="challenge", **options):
         return await self.ask(cmd.Create(new_id(), actor, NewMatch(game, mode, **options)))
@@ -74,9 +83,12 @@ class Rig:
         self.now_ms = to_ms(dt.datetime.fromisoformat(text))
 
     async def worker(self):
-        days = Days(self.log, self.clock, await load_secret(self.bus))
-        matches = Matches(self.log, self.clock, Reminders(self.bus, self.clock, self._tasks))
-        return Hand(Worker(self.log, self.clock, matches, days))
+        switch = Switch(self.bus, self.clock)
+        secret = await load_secret(self.bus, self.clock, switch)
+        reminders = Reminders(self.bus, self.clock, self._tasks)
+        log = EventLog(self.log, switch.current)
+        books = load_rulebooks()
+        return BareWorker(Handlers(self.bus, log, self.clock, books, secret, switch, reminders))
 
     @contextlib.asynccontextmanager
     async def service(self, **settings):

@@ -7,11 +7,13 @@ import pytest
 
 from tests.game.rig import ANN, BEN, code_of
 from wordrace_game import rulebooks
+from wordrace_game.rules.rulebook import Rulebook
 from wordrace_game.rules.suit_spell.game import SuitSpell
 from wordrace_game.rules.unsaid import position
 from wordrace_game.rules.unsaid.game import Unsaid
 from wordrace_game.words import load_word_lists
 from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts import formats
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold
 
 DAY_MS = 24 * 3_600_000
@@ -126,11 +128,12 @@ async def test_new_words_and_points_leave_old_matches_deals_and_maxima_alone(rig
     points = {length: 7 * worth for length, worth in rulebooks.UNSAID_V1.length_points.items()}
     unsaid = Unsaid(lists, msgspec.structs.replace(rulebooks.UNSAID_V1, length_points=points))
     games = {"unsaid": unsaid, "suit_spell": SuitSpell(lists, rulebooks.SUIT_SPELL_V1)}
-    monkeypatch.setitem(rulebooks.RULEBOOKS, 2, lambda: rulebooks.Rulebook(2, "new", games))
-    monkeypatch.setattr(rulebooks, "CURRENT_RULES", 2)
+    monkeypatch.setitem(rulebooks.RULEBOOKS, 2, lambda: Rulebook(2, "new", games))
+    monkeypatch.setattr(formats, "NEWEST", formats.Formats(rules=2, events=1))
 
     rig.now_ms += DAY_MS
     upgraded = await rig.worker()
+    await upgraded.ask(cmd.SwitchOn(formats.NEWEST))
     assert await upgraded.look(endless, ANN) == endless
     assert (await upgraded.look(daily, ANN))["seats"] == locked["seats"]
     archive = await upgraded.create(BEN, "suit_spell", "daily", date=dt.date(2026, 12, 25))

@@ -7,9 +7,9 @@ import random
 import msgspec
 import pytest
 
-from tests.game.table import Table, plain
+from tests.game.offline import OfflineMatch, plain
 from wordrace_game.match import records, views
-from wordrace_game.rules.game import finish
+from wordrace_game.rules.work import finish
 from wordrace_game.verify import read_record, verify
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Match
@@ -30,28 +30,28 @@ every_kind = pytest.mark.parametrize(
 
 def play_at_random(game, kind, seed, check):
     dice = random.Random(f"{game}{kind}{seed}")
-    table = Table(game, seed=seed, **KINDS.get(kind, {"mode": kind}))
-    table.on_entry = check
-    check(table, [])
+    offline = OfflineMatch(game, seed=seed, **KINDS.get(kind, {"mode": kind}))
+    offline.on_entry = check
+    check(offline, [])
     for _ in range(110):
-        table.wait(dice.randrange(600))
-        seats = table.match.seats
-        if table.match.seats_open and dice.random() < 0.2:
-            table.join(len(seats))
+        offline.wait(dice.randrange(600))
+        seats = offline.match.seats
+        if offline.match.seats_open and dice.random() < 0.2:
+            offline.join(len(seats))
         number = dice.choices(range(len(seats)), weights=range(1, len(seats) + 1))[0]
         if seats[number].started and not seats[number].finished:
             with contextlib.suppress(Refusal):
-                table.move(number, table.any_move(number, dice))
+                offline.move(number, offline.any_move(number, dice))
     if kind == "endless" or (game, kind) == ("suit_spell", "daily"):
         with contextlib.suppress(Refusal):
-            table.resign(0)
-    table.wait(8 * 24 * 3_600_000)
-    assert table.match.seed_out
-    return table
+            offline.resign(0)
+    offline.wait(8 * 24 * 3_600_000)
+    assert offline.match.seed_out
+    return offline
 
 
-def viewers(table):
-    return [*range(len(table.match.seats)), None]
+def viewers(offline):
+    return [*range(len(offline.match.seats)), None]
 
 
 def lay_over(match, changes):
@@ -61,11 +61,11 @@ def lay_over(match, changes):
 
 @every_kind
 def test_replaying_the_log_gives_the_live_state_after_every_move(game, kind, seed):
-    def check(table, _):
-        replayed = table.replayed()
-        assert [seat.moves for seat in replayed.seats] == [s.moves for s in table.match.seats]
-        for viewer in viewers(table):
-            assert plain(views.snapshot(replayed, viewer)) == table.view(viewer)
+    def check(offline, _):
+        replayed = offline.replayed()
+        assert [seat.moves for seat in replayed.seats] == [s.moves for s in offline.match.seats]
+        for viewer in viewers(offline):
+            assert plain(views.snapshot(replayed, viewer)) == offline.view(viewer)
 
     play_at_random(game, kind, seed, check)
 
@@ -74,14 +74,14 @@ def test_replaying_the_log_gives_the_live_state_after_every_move(game, kind, see
 def test_updates_lead_every_viewer_to_exactly_the_snapshot(game, kind, seed):
     held = {}
 
-    def check(table, frames):
-        for index, viewer in enumerate(viewers(table)):
+    def check(offline, frames):
+        for index, viewer in enumerate(viewers(offline)):
             if frames:
                 update = json.loads(bytes(frames[index]))
                 held[viewer].update(version=update["version"], status=update["status"])
                 lay_over(held[viewer], update["seats"])
-                assert held[viewer] == table.view(viewer)
-            held[viewer] = table.view(viewer)
+                assert held[viewer] == offline.view(viewer)
+            held[viewer] = offline.view(viewer)
             assert plain(msgspec.convert(held[viewer], Match)).keys() == held[viewer].keys()
 
     play_at_random(game, kind, seed, check)
@@ -94,41 +94,41 @@ def letters_in(seat):
     return "".join(part or "" for part in parts).replace("?", "")
 
 
-def check_unsaid_seat(table, kind, viewer, seat, truth):
+def check_unsaid_seat(offline, kind, viewer, seat, truth):
     """Reads "Who sees what" afresh, from the owners' own views."""
     used = [60 - own["letters_left"] for own in truth]
     unfinished = [used[n] for n, own in enumerate(truth) if not own["finished"]]
-    if kind == "daily" or (viewer is None and table.match.seats_open):
+    if kind == "daily" or (viewer is None and offline.match.seats_open):
         assert letters_in(seat) == ""
     elif kind != "endless":
         pace = min(unfinished, default=60) if kind == "live" or viewer is None else used[viewer]
         if kind != "live":
             assert 60 - seat["letters_left"] == min(pace, used[seat["seat"]])
-        allowed = max((each.position.letters for each in table.match.seats), key=len)[: pace + 4]
+        allowed = max((each.position.letters for each in offline.match.seats), key=len)[: pace + 4]
         standing = [*seat["columns"], seat["current"], seat["queue"], seat["held"]]
         on_show = "".join(part or "" for part in standing).replace("?", "")
         assert all(on_show.count(letter) <= allowed.count(letter) for letter in on_show)
         assert set(letters_in(seat)) <= set(allowed)
 
 
-def check_suit_spell_seat(table, kind, viewer, seat, truth):
+def check_suit_spell_seat(offline, kind, viewer, seat, truth):
     assert (seat["plays"], seat["hints_taken"], seat["best_play"]) == ([], [], None)
     assert (seat["vowels"], seat["max_score"]) == (None, None)
     assert seat["moves"] == 3 - seat["plays_left"]
-    locked = not table.match.seats_open and all(own["finished"] for own in truth)
+    locked = not offline.match.seats_open and all(own["finished"] for own in truth)
     shown = kind == "daily" or (locked if viewer is None else truth[viewer]["finished"])
     assert seat["score"] == (truth[seat["seat"]]["score"] if shown else None)
 
 
 @every_kind
 def test_no_view_or_frame_breaks_who_sees_what(game, kind, seed):
-    def check(table, frames):
-        match = table.match
+    def check(offline, frames):
+        match = offline.match
         if match.seed_out:
             return
-        truth = [table.view(n)["seats"][n] for n in range(len(match.seats))]
-        for viewer in viewers(table):
-            view = table.view(viewer)
+        truth = [offline.view(n)["seats"][n] for n in range(len(match.seats))]
+        for viewer in viewers(offline):
+            view = offline.view(viewer)
             assert match.terms.seed not in json.dumps(view) + "".join(map(str, map(bytes, frames)))
             if match.status in ("waiting", "countdown"):
                 assert not view.get("deal")
@@ -139,7 +139,7 @@ def test_no_view_or_frame_breaks_who_sees_what(game, kind, seed):
             for seat in view["seats"]:
                 if seat["seat"] != viewer:
                     checker = check_unsaid_seat if game == "unsaid" else check_suit_spell_seat
-                    checker(table, kind, viewer, seat, truth)
+                    checker(offline, kind, viewer, seat, truth)
 
     play_at_random(game, kind, seed, check)
 
@@ -150,26 +150,26 @@ def test_the_replay_equals_the_live_match_at_every_move_and_the_record_holds(
 ):
     live = {}
 
-    def note(table, _):
-        for number, seat in enumerate(table.match.seats):
+    def note(offline, _):
+        for number, seat in enumerate(offline.match.seats):
             if seat.started:
-                live.setdefault((number, len(seat.moves)), table.view(number)["seats"][number])
+                live.setdefault((number, len(seat.moves)), offline.view(number)["seats"][number])
 
-    table = play_at_random(game, kind, seed, note)
-    assert verify(read_record(json.dumps(table.record()).encode())).startswith("The record holds")
+    offline = play_at_random(game, kind, seed, note)
+    assert verify(read_record(json.dumps(offline.record()).encode())).startswith("The record holds")
 
     monkeypatch.setattr(records, "MAX_PAGE_BYTES", 5000)
-    page = plain(finish(records.replay(table.match, None)))
+    page = plain(finish(records.replay(offline.match, None)))
     state, steps = page["start"], page["steps"]
     while page["next_cursor"]:
-        page = plain(finish(records.replay(table.match, page["next_cursor"])))
+        page = plain(finish(records.replay(offline.match, page["next_cursor"])))
         msgspec.convert(page, Replay)
         steps += page["steps"]
-    assert len(steps) == sum(len(seat.moves) for seat in table.match.seats)
+    assert len(steps) == sum(len(seat.moves) for seat in offline.match.seats)
     assert [step["at_ms"] for step in steps] == sorted(step["at_ms"] for step in steps)
     for step in steps:
         lay_over(state, [step["change"]])
         seat = state["seats"][step["change"]["seat"]]
-        played = views.play_of(table.match, None, 0).keys()
+        played = views.play_of(offline.match, None, 0).keys()
         then = live[seat["seat"], seat["moves"]]
         assert {key: seat[key] for key in played} == {key: then[key] for key in played}

@@ -30,7 +30,7 @@ async def test_the_range_widens_until_two_who_wait_are_put_together(rig):
     second = await seek(worker, BEN, 1800)
     assert second["id"] != first["id"]
     rig.now_ms += 9000
-    widening = asyncio.create_task(worker.worker.quick_match.run())
+    widening = asyncio.create_task(worker.handlers.quick_match.run())
 
     async def moved_to():
         return (await worker.look(second))["next_match_id"]

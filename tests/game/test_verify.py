@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.game.table import Table
+from tests.game.offline import OfflineMatch
 from wordrace_game.match.state import commitment_to
 from wordrace_game.verify import Disproved, read_record, verify, verify_file
 
@@ -13,10 +13,10 @@ KEPT = sorted((Path(__file__).parents[1] / "fixtures" / "records").glob("*.json"
 
 
 def finished(game):
-    table = Table(game).racing()
-    table.play_out(0, "master")
-    table.play_out(1, "novice")
-    return table.record()
+    offline = OfflineMatch(game).racing()
+    offline.play_out(0, "master")
+    offline.play_out(1, "novice")
+    return offline.record()
 
 
 RECORDS = {game: finished(game) for game in ("unsaid", "suit_spell")}

@@ -5,9 +5,8 @@ from prometheus_client import REGISTRY
 
 from tests.game.rig import ANN, BEN, CAT, code_of
 from tests.gateway.clients import until
-from wordrace_game import worker as worker_module
 from wordrace_game.match import decide
-from wordrace_game.play import match_store
+from wordrace_game.play import match_store, replays
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts import subjects
@@ -39,7 +38,7 @@ async def test_of_two_moves_with_one_number_on_two_workers_exactly_one_counts(ri
         await other.look(match)
         tries = one.move(match, ANN, Drop(n, n % 7)), other.move(match, ANN, Drop(n, (n + 1) % 7))
         assert set(await asyncio.gather(*map(code_of, tries))) == {None, "wrong_move_number"}
-    assert [event.move.n for event in await rig.events(match["id"], ev.Moved)] == list(range(10))
+    assert [event.move["n"] for event in await rig.events(match["id"], ev.Moved)] == list(range(10))
     assert REGISTRY.get_sample_value("wordrace_append_conflicts_total") >= conflicts + 10
 
 
@@ -101,7 +100,7 @@ async def test_two_who_ask_for_a_rematch_at_once_meet_in_one_new_race(rig):
         await one.move(old, actor, Resign(0))
     assert await code_of(one.ask(cmd.Rematch(old["id"], CAT))) == "not_seated"
 
-    asks = [hand.ask(cmd.Rematch(old["id"], who)) for who in (ANN, BEN) for hand in (one, other)]
+    asks = [each.ask(cmd.Rematch(old["id"], who)) for who in (ANN, BEN) for each in (one, other)]
     (new_match_id,) = {answer["id"] for answer in await asyncio.gather(*asks)}
     new = await one.look({"id": new_match_id})
     assert {seat["player"]["id"] for seat in new["seats"]} == {ANN.id, BEN.id}
@@ -133,10 +132,10 @@ async def test_a_damaged_entry_stops_its_match_and_no_other(rig, data):
     worker = await rig.worker()
     broken, sound = await rig.race(worker), await rig.race(worker)
     await streams.append(rig.bus, subjects.log(0, broken["id"]), data, None)
-    for hand in (worker, await rig.worker()):
-        assert await code_of(hand.move(broken, ANN, Drop(0, 0))) == "match_damaged"
-        assert await code_of(hand.look(broken)) == "match_damaged"
-        assert (await hand.move(sound, ANN, Drop(0, 0)))["seats"][0]["moves"] == 1
+    for each in (worker, await rig.worker()):
+        assert await code_of(each.move(broken, ANN, Drop(0, 0))) == "match_damaged"
+        assert await code_of(each.look(broken)) == "match_damaged"
+        assert (await each.move(sound, ANN, Drop(0, 0)))["seats"][0]["moves"] == 1
 
 
 async def test_a_full_log_refuses_moves_and_drops_nothing(rig):
@@ -170,9 +169,9 @@ async def test_a_house_bot_plays_its_race_out_and_is_never_ranked(rig, game):
     async with rig.service():
         link, match_id = GameLink(rig.bus), new_id()
         request = NewMatch(game, "challenge", bots=("adept",))
-        await link.ask(cmd.Create(match_id, ANN, request), dict)
+        await link.ask_json(cmd.Create(match_id, ANN, request))
         rig.now_ms += 3000
-        await link.ask(cmd.MakeMove(match_id, ANN.id, Resign(0)), dict)
+        await link.ask_json(cmd.MakeMove(match_id, ANN.id, Resign(0)))
 
         async def tick():
             while True:
@@ -214,12 +213,12 @@ async def test_a_match_that_cannot_be_settled_does_not_stop_the_sweep(rig, monke
     rig.now_ms += 300_000
     async with rig.service():
         await until(lambda: rig.events(sound["id"], ev.Cancelled))
-        looking = GameLink(rig.bus).ask(cmd.Look(poisoned["id"], None), dict)
+        looking = GameLink(rig.bus).ask_json(cmd.Look(poisoned["id"], None))
         assert await code_of(looking) == "match_damaged"
 
 
 async def test_a_crowd_asking_for_replays_is_turned_away_at_a_bound(rig, monkeypatch):
-    monkeypatch.setattr(worker_module, "MAX_MOVES_TO_REFOLD", 1)
+    monkeypatch.setattr(replays, "MAX_MOVES_WAITING", 1)
     worker = await rig.worker()
     match = await worker.create(ANN, mode="endless")
     for n in range(30):

@@ -11,7 +11,8 @@ from websockets.protocol import OPEN
 from websockets.uri import parse_uri
 
 from wordrace_gateway.sockets import room as room_module
-from wordrace_gateway.sockets.room import Room, Sources
+from wordrace_gateway.sockets.match_room import MatchRoom
+from wordrace_gateway.sockets.room import Sources
 from wordrace_gateway.sockets.transport import framed
 from wordrace_gateway.sockets.viewer import Viewer
 from wordrace_shared.contracts.commands import Change
@@ -75,6 +76,9 @@ class ModelGame:
         await self.dawdle()
         return json.dumps(match).encode()
 
+    def room(self):
+        return MatchRoom("modelmatch", Sources(self.look, None, self.dawdle, lambda: 0), None, None)
+
     def join(self):
         self.version += 1
         self.seated = PLAYERS[: len(self.seated) + 1]
@@ -102,7 +106,7 @@ def _no_pause_between_tries(monkeypatch):
 
 async def play_out(chance):
     game = ModelGame(chance)
-    room, acked, in_flight = Room("match", Sources(game.look, game.dawdle, lambda: 0)), {}, []
+    room, acked, in_flight = game.room(), {}, []
     for _ in range(80):
         action, someone = chance.random(), chance.choice([*acked, None])
         if action < 0.15:
@@ -113,7 +117,7 @@ async def play_out(chance):
             room.remove(someone)
             del acked[someone]
         elif action < 0.25:
-            room.refresh(someone)
+            room.refresh()
         elif action < 0.55:
             change = game.join() if chance.random() < 0.1 else game.move()
             if chance.random() < 0.9:
@@ -145,7 +149,7 @@ async def test_in_any_order_and_with_changes_lost_every_viewer_ends_on_its_own_l
 
 async def test_viewers_who_arrive_together_share_one_snapshot():
     game = ModelGame(random.Random(0))
-    room = Room("match", Sources(game.look, game.dawdle, lambda: 0))
+    room = game.room()
     viewers = [Viewer(Screen(), None) for _ in range(100)]
     for viewer in viewers:
         room.add(viewer)

@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager, suppress
 
+import msgspec
+
 from tests.leaderboard.projections import caught_up
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import Refusal
@@ -42,7 +44,7 @@ class Rig:
         return started
 
     async def ask(self, query, kind):
-        return await ask_leaderboard(self.bus, query, kind, timeout_s=10)
+        return msgspec.json.decode(await ask_leaderboard(self.bus, query, timeout_s=10), type=kind)
 
     async def board(self, level="hard", **options):
         page = await self.ask(GetLeaderboard("unsaid", "challenge", level, **options), Leaderboard)

@@ -5,12 +5,13 @@ import statistics
 import time
 from collections import Counter
 
-from wordrace_game.rules.game import ARCHIVE_START, finish
+from wordrace_game.rules.daily_draws import ARCHIVE_START
 from wordrace_game.rules.suit_spell.deal import draw_deal
 from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.unsaid import board
+from wordrace_game.rules.unsaid.moves import Drop
 from wordrace_game.rules.unsaid.search import HINT_WIDTH, best_column
-from wordrace_shared.wire.moves import Drop
+from wordrace_game.rules.work import finish
 
 from .support import LISTS, SECRET, SUIT_SPELL, UNSAID, play, suit_spell_terms, unsaid_terms
 
@@ -26,7 +27,7 @@ def greedy(position):
 
     def worth(column):
         height = board.landing(position.board, column) % board.SIZE
-        return UNSAID.apply(position, Drop(0, column), None, 1).score, -height
+        return UNSAID.prize.apply(position, Drop(0, column), 1).score, -height
 
     return max(board.open_columns(position.board), key=worth)
 
@@ -34,7 +35,7 @@ def greedy(position):
 def final_score(policy, terms):
     position = UNSAID.start(terms)
     while not position.finished:
-        position = UNSAID.apply(position, Drop(0, policy(position)), None, 1)
+        position = UNSAID.prize.apply(position, Drop(0, policy(position)), 1)
     return position.score
 
 
@@ -42,7 +43,7 @@ def bot_game(game, terms, strength, luck):
     """The last position, the moves, and the milliseconds that they took."""
     position, moves, elapsed_ms = game.start(terms), [], 0
     while not position.finished:
-        move, ponder_ms = finish(game.bot_move(position, len(moves), strength, luck))
+        move, ponder_ms = finish(game.house_bot.choose(position, len(moves), strength, luck))
         position = play(game, position, move)
         moves.append(move)
         elapsed_ms += ponder_ms
@@ -67,7 +68,7 @@ def drop_cpu_us():
     began = time.process_time()
     for position, moves in starts:
         for move in moves:
-            position = UNSAID.apply(position, move, None, 0)
+            position = UNSAID.apply(position, move)
     return (time.process_time() - began) * 1e6 / sum(len(moves) for _, moves in starts)
 
 

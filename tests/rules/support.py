@@ -9,9 +9,11 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from wordrace_game.match.state import position_after
 from wordrace_game.rulebooks import RULEBOOKS
-from wordrace_game.rules.game import Terms, finish
+from wordrace_game.rules.game import Terms
 from wordrace_game.rules.unsaid import board, position
+from wordrace_game.rules.work import finish
 from wordrace_game.words import load_word_lists
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.moves import Drop, Hold
@@ -43,8 +45,11 @@ def refusal(action, *arguments):
 
 
 def play(game, start, *moves, streak_day=0):
-    for move in moves:
-        start = game.apply(start, move, finish(game.advise(start, move)), streak_day)
+    """Takes the API's moves, and reads them as a match does."""
+    for sent in moves:
+        move = game.require_move(as_json(sent))
+        advice = finish(game.advice.find(start, move)) if game.advice else None
+        start = position_after(game, start, move, advice, streak_day)
     return start
 
 
@@ -70,7 +75,7 @@ def random_move(position, random):
         return Hold(0)
     held = position.held is not None and (not position.in_view or random.random() < 0.2)
     if not held and random.random() < 0.6:
-        return finish(UNSAID.bot_move(position, 0, "adept", random.getrandbits(32)))[0]
+        return finish(UNSAID.house_bot.choose(position, 0, "adept", random.getrandbits(32)))[0]
     return Drop(0, random.choice(board.open_columns(position.board)), held)
 
 

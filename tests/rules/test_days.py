@@ -6,9 +6,9 @@ from itertools import combinations, pairwise
 import pytest
 from msgspec.structs import replace
 
-from wordrace_game.rules.game import finish
 from wordrace_game.rules.suit_spell.deal import draw_deal, with_rack
 from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1, Theme
+from wordrace_game.rules.work import finish
 
 from .measure import daily_deals, days
 from .support import LISTS, SECRET, SUIT_SPELL, UNSAID, seed, suit_spell_terms
@@ -47,6 +47,7 @@ def test_racks_spell_fifteen_familiar_words_with_5_6_and_7_letters_among_them():
     assert list(LISTS.racks) == sorted(rack for rack in FAMILIAR if len(rack) == 7 and rich(rack))
 
 
+@pytest.mark.long
 def test_ten_years_of_deals_meet_every_condition(deals):
     """One test, so that a parallel run deals the ten years once."""
     racks = set(LISTS.racks)

@@ -4,9 +4,9 @@ import statistics
 import pytest
 from msgspec.structs import replace
 
-from wordrace_game.rules.game import finish
 from wordrace_game.rules.unsaid import board, bots
-from wordrace_shared.wire.moves import Drop, Hint, Hold
+from wordrace_game.rules.unsaid.moves import Drop, Hint, Hold
+from wordrace_game.rules.work import finish
 
 from .measure import STRENGTHS, bot_game, final_score, greedy, hinted
 from .support import SUIT_SPELL, UNSAID, play, random_move, seed, suit_spell_terms, unsaid_terms
@@ -20,8 +20,10 @@ def test_following_the_hint_beats_taking_the_best_immediate_score():
 @pytest.mark.parametrize("level", ["easy", "hard", "impossible"])
 def test_hints_and_bots_do_not_change_when_unseen_letters_do(level):
     def choices(position):
-        moves = [finish(UNSAID.bot_move(position, 0, each, position.used)) for each in STRENGTHS]
-        return finish(UNSAID.advise(position, Hint(0))), moves
+        moves = [
+            finish(UNSAID.house_bot.choose(position, 0, each, position.used)) for each in STRENGTHS
+        ]
+        return finish(UNSAID.advice.find(position, Hint(0))), moves
 
     chance = random.Random(level)
     position = UNSAID.start(unsaid_terms("daily", level))
@@ -45,7 +47,7 @@ def test_a_hint_names_the_last_open_square():
 
 
 def test_a_hint_lets_other_matches_run_while_it_searches():
-    assert len(list(UNSAID.advise(UNSAID.start(unsaid_terms("daily")), Hint(0)))) >= 8
+    assert len(list(UNSAID.advice.find(UNSAID.start(unsaid_terms("daily")), Hint(0)))) >= 8
 
 
 @pytest.mark.parametrize(
@@ -68,5 +70,5 @@ def test_a_bot_at_its_slowest_drops_sixty_letters_inside_the_standard_clock():
 @pytest.mark.parametrize("strength", STRENGTHS)
 def test_a_bot_drops_a_held_letter_when_the_queue_is_empty(strength):
     holding = play(UNSAID, replace(UNSAID.start(unsaid_terms()), used=59), Hold(0))
-    move, _ = finish(UNSAID.bot_move(holding, 60, strength, 0))
+    move, _ = finish(UNSAID.house_bot.choose(holding, 60, strength, 0))
     assert move == Drop(60, move.column, held=True)

@@ -1,10 +1,10 @@
 import msgspec
 import pytest
 
-from wordrace_game.rules.game import finish
 from wordrace_game.rules.suit_spell.hands import hand_of
 from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.suit_spell.solver import count_vowels, ranked_plays, spellings
+from wordrace_game.rules.work import finish
 from wordrace_shared.wire.matches import SeatChange
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Play
 from wordrace_shared.wire.suit_spell import Card, Readout
@@ -40,10 +40,10 @@ def test_a_deal_is_solved_as_worked_out(index, case):
     assert len(plays) == case["words"]
     assert (plays[0].word, count_vowels(plays[0].word)) == (best.word, case["vowels"])
     start = SUIT_SPELL.start(worked_terms(index=index))
-    assert SUIT_SPELL.preview(start, case["best_cards"]) == best
-    assert SUIT_SPELL.preview(start, plays[0].cards) == best
+    assert SUIT_SPELL.preview.answer(start, case["best_cards"]) == best
+    assert SUIT_SPELL.preview.answer(start, plays[0].cards) == best
     for each in plays:
-        assert SUIT_SPELL.preview(start, each.cards) == Readout(
+        assert SUIT_SPELL.preview.answer(start, each.cards) == Readout(
             each.word, True, each.hand, each.score
         )
 
@@ -94,14 +94,16 @@ def test_hints_come_off_earlier_plays_too_but_never_below_zero():
     assert [each["score"] for each in view["plays"]] == [0, 32]
     assert (view["score"], view["vowels"], view["max_score"]) == (32, 2, 36)
     assert view["best_play"] == view["plays"][1]
-    assert SUIT_SPELL.preview(match.seats[0].position, spell("PLANT").cards).score == 26
+    assert SUIT_SPELL.preview.answer(match.seats[0].position, spell("PLANT").cards).score == 26
     assert SUIT_SPELL.tags(match.seats[0].position) == ("flush",)
     assert msgspec.convert({"seat": 0, **view}, SeatChange).hints_taken == ["vowels", "max_score"]
 
 
 def test_a_preview_reads_cards_that_are_no_word_yet():
-    assert SUIT_SPELL.preview(START, []) == Readout("", False, "high_card", 0)
-    assert SUIT_SPELL.preview(START, spell("PLNTE").cards) == Readout("PLNTE", False, "flush", 0)
+    assert SUIT_SPELL.preview.answer(START, []) == Readout("", False, "high_card", 0)
+    assert SUIT_SPELL.preview.answer(START, spell("PLNTE").cards) == Readout(
+        "PLNTE", False, "flush", 0
+    )
 
 
 def test_a_locked_seat_is_told_the_maximum_and_never_the_best_word():

@@ -3,10 +3,12 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from wordrace_game.rules.game import Terms, finish
+from wordrace_game.match.state import position_after
+from wordrace_game.rules.game import Terms
 from wordrace_game.rules.unsaid import board
 from wordrace_game.rules.unsaid.letters import next_block
 from wordrace_game.rules.unsaid.views import OPEN
+from wordrace_game.rules.work import finish
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Play
 
 from .support import LISTS, UNSAID, arranged, play, refusal, seed, unsaid_terms
@@ -41,7 +43,8 @@ def test_a_move_that_is_not_allowed_says_why(position, moves, expected):
 @pytest.mark.parametrize("advice", [None, -1, 0, 7])
 def test_a_recorded_hint_must_name_an_open_column(advice):
     position = arranged(["QQQQQQQ", *[""] * 6], "Q", word="PLANT")
-    assert refusal(UNSAID.apply, position, Hint(0), advice, 0) == (422, "bad_advice")
+    hint = UNSAID.require_move({"type": "hint", "n": 0})
+    assert refusal(position_after, UNSAID, position, hint, advice, 0) == (422, "bad_advice")
 
 
 def test_the_game_goes_on_while_a_letter_is_held():
@@ -87,8 +90,8 @@ def test_the_word_of_the_day_pays_once_in_a_game():
     start = arranged([*"PLAN", "", "", ""], "TPLANT", word="PLANT")
     found = play(UNSAID, start, Drop(0, 4), streak_day=1)
     again = play(UNSAID, found, *[Drop(0, column) for column in range(5)], streak_day=1)
-    assert UNSAID.earns_prize(start, found)
-    assert not UNSAID.earns_prize(found, again)
+    assert UNSAID.prize.earned(start, found)
+    assert not UNSAID.prize.earned(found, again)
     assert (found.score, again.score) == (1500, 1500 + 250)
     assert UNSAID.tags(again) == ("word_of_the_day",)
 
@@ -105,7 +108,7 @@ def test_nothing_waits_and_nothing_is_paid_in_a_game_begun_after_payment():
     start = arranged([*"PL", "", *"NT", "", ""], "A", word="PLANT", paid=True)
     found = play(UNSAID, start, Drop(0, 2), streak_day=4)
     assert found.score == 500
-    assert not UNSAID.earns_prize(start, found)
+    assert not UNSAID.prize.earned(start, found)
 
 
 def test_finding_the_word_of_the_day_frees_words_that_wait_elsewhere():

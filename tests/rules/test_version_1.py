@@ -6,10 +6,11 @@ import json
 
 from msgspec.structs import replace
 
-from wordrace_game.rulebooks import CURRENT_RULES, RULEBOOKS
-from wordrace_game.rules.game import finish
+from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.unsaid.game import Unsaid
 from wordrace_game.rules.unsaid.rule_tables import TABLES_V1
+from wordrace_game.rules.work import finish
+from wordrace_shared.contracts.formats import NEWEST
 from wordrace_shared.contracts.games import GAMES
 
 from .measure import bot_game, days
@@ -60,7 +61,7 @@ def test_other_points_make_another_game_and_leave_this_one_as_it_was():
 
 
 def test_the_current_rules_describe_every_game_and_level_on_offer():
-    games = RULEBOOKS[CURRENT_RULES]().games
+    games = RULEBOOKS[NEWEST.rules]().games
     assert games.keys() == GAMES.keys()
     for name, game in games.items():
         tables = as_json(game.tables())

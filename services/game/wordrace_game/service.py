@@ -6,8 +6,10 @@ import gc
 import structlog
 
 from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.commands import QUICK_MATCH_KEY
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.event_log import EventLog
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import heartbeats, streams
 from wordrace_shared.nats.bus import Bus
@@ -18,13 +20,16 @@ from wordrace_shared.runtime.process import keep_trying, pause
 from wordrace_shared.runtime.settings import Settings
 from wordrace_shared.runtime.tasks import Tasks
 
-from . import rulebooks
-from .daily.days import Days, load_secret
 from .deadlines.memory_timers import Timers
 from .deadlines.stored_reminders import Reminders
+from .handlers import Handlers
+from .installation.secret import load_secret
+from .installation.switch import Switch
 from .lobby.house_bots import HouseBots, run_demo
+from .match.due_times import due_ms
 from .match.state import Match
-from .play.match_store import Matches
+from .rulebooks import load_rulebooks
+from .rules.rulebook import Rulebooks
 from .worker import Worker
 
 # After saying that it is leaving, a worker still takes the commands that were on their way.
@@ -46,49 +51,62 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         except NoReply:
             return False
 
-    rulebooks.RULEBOOKS[rulebooks.CURRENT_RULES]()
+    rulebooks = load_rulebooks()
     gc.freeze()  # Or every full collection would walk the word lists while moves wait.
     async with health_server(settings, ready), bus, leaving_if_stranded(bus):
-        await _serve(bus, settings, clock, serving, stop)
+        await _serve(bus, settings, clock, rulebooks, serving, stop)
 
 
 async def _serve(
-    bus: Bus, settings: Settings, clock: Clock, serving: asyncio.Event, stop: asyncio.Event
+    bus: Bus,
+    settings: Settings,
+    clock: Clock,
+    rulebooks: Rulebooks,
+    serving: asyncio.Event,
+    stop: asyncio.Event,
 ) -> None:
-    event_log = await keep_trying(
+    log_streams = await keep_trying(
         lambda: make_log(bus, settings.partitions, settings.replicas, settings.log_max_bytes), stop
     )
-    days = Days(event_log, clock, await keep_trying(lambda: load_secret(bus), stop))
+    switch = Switch(bus, clock)
+    await keep_trying(switch.require_known, stop)
+    if settings.auto_switch_on:
+        await keep_trying(switch.switch_on_newest, stop)
+    secret = await keep_trying(lambda: load_secret(bus, clock, switch), stop)
     worker_id, peers, chores = new_id(), heartbeats.Workers(), Tasks()
 
     def owns(key: str) -> bool:
         return peers.owner(key) in (worker_id, None)
 
     reminders = Reminders(bus, clock, chores)
-    matches = Matches(event_log, clock, reminders)
-    worker = Worker(event_log, clock, matches, days)
-    timers = Timers(matches, clock, chores)
-    bots = HouseBots(matches, worker.moves, clock, owns)
+    event_log = EventLog(log_streams, switch.current)
+    handlers = Handlers(bus, event_log, clock, rulebooks, secret, switch, reminders)
+    worker, matches = Worker(bus, handlers.answer), handlers.matches
+    timers = Timers(matches.find, clock, chores)
+    bots = HouseBots(matches, handlers.moves, clock, owns)
 
     def watch(match: Match) -> None:
-        timers.watch(match)
+        timers.set(match.id, due_ms(match))
         bots.watch(match)
 
     matches.on_seen = watch
     await peers.listen(bus)
     await bus.subscribe(subjects.worker(worker_id), worker.take)
     shared = await bus.subscribe(subjects.ANY_WORKER, worker.take, queue="workers")
-    loops = [timers.run(), reminders.sweep(matches.find), worker.quick_match.run()]
+    loops = [timers.run(), reminders.sweep(matches.progress), handlers.quick_match.run()]
     if settings.demo:
-        loops.append(run_demo(worker.lobby, matches, owns))
+        loops.append(run_demo(handlers.new_matches, matches, owns))
 
     # If a loop fails, so does the process: better restarted than running with no deadlines.
     async with asyncio.TaskGroup() as group:
         running = [group.create_task(loop) for loop in loops]
         serving.set()
-        log.info("game_ready", worker=worker_id, partitions=event_log.partitions)
+        log.info("game_ready", worker=worker_id, partitions=log_streams.partitions)
         heartbeats.announce(bus, worker_id)
         while await pause(stop, heartbeats.HEARTBEAT_S):
+            if not (peers.heard(worker_id) and owns(QUICK_MATCH_KEY)):
+                # Word of who has left went to another worker. Those who wait are reported again.
+                handlers.quick_match.waiting.clear()
             heartbeats.announce(bus, worker_id)
         heartbeats.announce(bus, worker_id, leaving=True)
         await shared.close()

@@ -3,7 +3,7 @@
 import asyncio
 from typing import TypeVar
 
-from .rules.game import Work
+from .rules.work import Work
 
 T = TypeVar("T")
 

@@ -16,13 +16,13 @@ from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, check_game
 from wordrace_shared.contracts.ratings import NEW_SKILL
-from wordrace_shared.wire.moves import Move
 from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
 
 from .match.results import verdict
 from .match.state import Match, begin, commitment_to, evolve
 from .rulebooks import RULEBOOKS
-from .rules.game import Terms, finish
+from .rules.game import Terms
+from .rules.work import finish
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_SEATS = 8
@@ -114,6 +114,8 @@ def _opening(record: Record) -> Match:
         check_game(record.game, record.mode, record.level)
     except Refusal as refusal:
         raise Disproved(f"The record's game, mode or level is unknown. {refusal}") from None
+    if not rulebook.offers(record.game, record.mode, record.level):
+        raise Disproved(f"The record's game, mode or level is not in rules version {record.rules}.")
     if not re.fullmatch("[0-9a-f]{64}", record.seed):
         raise Disproved("The seed is not 64 lower-case hex digits.")
     if commitment_to(record.seed) != record.commitment:
@@ -141,7 +143,7 @@ def _opening(record: Record) -> Match:
         rated=record.rated,
         prize_paid=record.prize_paid,
     )
-    match = begin(record.id, created, 0)
+    match = begin(record.id, created, 0, rulebook)
     for number in numbers:
         match = evolve(match, ev.Joined(number, str(number), skill=NEW_SKILL), 0)
     return match
@@ -149,19 +151,21 @@ def _opening(record: Record) -> Match:
 
 def _check_move(match: Match, number: int, n: int, fields: dict[str, Any]) -> Match:
     noted = msgspec.convert(fields, _Noted)
-    move: Move = msgspec.convert({**fields, "n": n}, Move)
+    stored, game = {**fields, "n": n}, match.game
+    move = game.read_move(stored)
     seat, clock_s = match.seats[number], match.created.clock_s
     if seat.moves and noted.at_ms < seat.moves[-1].at_ms:
         raise Disproved("It is timed earlier than the move before it.")
     if clock_s is not None and noted.at_ms >= clock_s * 1000:
         raise Disproved("It is timed after the clock ran out.")
-    _expect("advice", noted.advice, finish(match.game.advise(seat.position, move)))
+    advice = finish(game.advice.find(seat.position, move)) if game.advice and move else None
+    _expect("advice", noted.advice, advice)
 
-    match = evolve(match, ev.Moved(number, move, noted.advice, noted.streak_day), noted.at_ms)
+    match = evolve(match, ev.Moved(number, stored, noted.advice, noted.streak_day), noted.at_ms)
     position = match.seats[number].position
-    if noted.streak_day and not match.game.earns_prize(seat.position, position):
+    if noted.streak_day and not (game.prize and game.prize.earned(seat.position, position)):
         raise Disproved("It was paid for a word of the day that it didn't find.")
-    for key, value in match.game.witness(seat.position, position).items():
+    for key, value in game.witness(seat.position, position).items():
         _expect(key, fields.get(key), value)
     _expect("score", noted.score, position.score)
     return match

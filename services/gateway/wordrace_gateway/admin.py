@@ -18,10 +18,10 @@ from wordrace_shared.runtime.settings import Settings, required
 from .backend import peers
 from .backend.database import Connection, Database, DatabaseAway
 from .backend.peers import PlayerChanged
-from .backend.services import Backend
+from .backend.services import Services
 from .players import accounts, hiding, names, pro
 
-Action = Callable[[argparse.Namespace, Database, Backend], Awaitable[str]]
+Action = Callable[[argparse.Namespace, Database, Services], Awaitable[str]]
 
 _CONNECT_S = 3.0
 
@@ -66,7 +66,9 @@ async def run(args: argparse.Namespace, settings: Settings) -> str:
                 await database.prepare()
             except DATABASE_DOWN:
                 raise DatabaseAway from None
-        return await action(args, database, Backend(bus))
+        services = Services(bus)
+        await services.game.start()
+        return await action(args, database, services)
 
 
 async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:
@@ -82,7 +84,7 @@ async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:
     return player["id"], f"{player['name']} ({player['id']})"
 
 
-async def _pro(args: argparse.Namespace, database: Database, _: Backend) -> str:
+async def _pro(args: argparse.Namespace, database: Database, _: Services) -> str:
     async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         if args.revoke:
@@ -92,29 +94,29 @@ async def _pro(args: argparse.Namespace, database: Database, _: Backend) -> str:
     return f"{who} is Pro."
 
 
-async def _rename(args: argparse.Namespace, database: Database, backend: Backend) -> str:
+async def _rename(args: argparse.Namespace, database: Database, services: Services) -> str:
     name = names.checked(args.name)
     async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         await accounts.rename(db, player_id, name)
-    backend.bus.post(peers.PLAYERS, msgspec.json.encode(PlayerChanged(player_id, renamed=True)))
+    services.bus.post(peers.PLAYERS, msgspec.json.encode(PlayerChanged(player_id, renamed=True)))
     return f"{who} is now {name.text}."
 
 
-async def _ban(args: argparse.Namespace, database: Database, backend: Backend) -> str:
+async def _ban(args: argparse.Namespace, database: Database, services: Services) -> str:
     async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         await accounts.set_banned(db, player_id, args.banned)
     change = PlayerChanged(player_id, renamed=True, banned=args.banned)
-    backend.bus.post(peers.PLAYERS, msgspec.json.encode(change))
+    services.bus.post(peers.PLAYERS, msgspec.json.encode(change))
     said = f"{who} is {'banned' if args.banned else 'not banned'}."
-    if await hiding.try_to_log(database, backend.ask, player_id):
+    if await hiding.try_to_log(database, services, player_id):
         return said
     return f"{said} The leaderboards will follow once the game service answers."
 
 
-async def _void(args: argparse.Namespace, _: Database, backend: Backend) -> str:
+async def _void(args: argparse.Namespace, _: Database, services: Services) -> str:
     if not is_id(args.match):
         raise unknown_match()
-    await backend.ask(Void(args.match))
+    await services.ask_json(Void(args.match))
     return f"The match {args.match} is void."

@@ -2,12 +2,18 @@
 
 import asyncio
 import contextlib
+import functools
+import heapq
+from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 
+from wordrace_shared.contracts import formats, subjects
 from wordrace_shared.contracts.commands import GetSigningKey, GetVersion
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.contracts.requests import Request, reply_type
 from wordrace_shared.nats.bus import Message
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.settings import Settings
@@ -15,15 +21,16 @@ from wordrace_shared.runtime.settings import Settings
 from .backend import peers
 from .backend.database import Database
 from .backend.peers import Audiences, OtherAudiences, PlayerChanged
-from .backend.services import Backend
+from .backend.services import Services
 from .limits import Limiter
 from .players import tokens
 from .players.credentials import Credentials
-from .players.directory import Directory, Document
-from .sockets.boards import Boards
+from .players.directory import Directory
+from .players.mentions import Document, players_in
+from .sockets.match_room import MatchRoom
 from .sockets.open_sockets import OpenSockets
-from .sockets.room import Sources
-from .sockets.rooms import Rooms
+from .sockets.room import Room, Sources
+from .sockets.topics import Topics
 
 _READY_TIMEOUT_S = 1.5
 _KEY_RETRY_S = 0.25
@@ -32,33 +39,40 @@ _RECHECK_PERIOD_S = 45
 
 class Gateway:
     def __init__(
-        self, settings: Settings, clock: Clock, backend: Backend, database: Database
+        self, settings: Settings, clock: Clock, services: Services, database: Database
     ) -> None:
-        self.settings, self.clock, self.backend, self.database = settings, clock, backend, database
-        self.ask, self.tell, self.query = backend.ask, backend.tell, backend.query
+        self.settings, self.clock, self.services, self.database = (
+            settings,
+            clock,
+            services,
+            database,
+        )
+        self.ask = services.ask
         self.sells_pro = bool(settings.stripe_payment_link and settings.stripe_webhook_secret)
         self.limiter = Limiter(enabled=settings.rate_limits == "on")
         self.credentials = Credentials(database)
         self.directory = Directory(database)
         self.open_sockets = OpenSockets(limited=self.limiter.enabled)
-        self.rooms = Rooms(backend, Sources(backend.ask, self.directory.fill, clock))
-        self.boards = Boards(backend)
+        ask_once = functools.partial(services.ask_json, patience_s=0)
+        self.sources = Sources(services.ask_json, ask_once, self.directory.fill, clock)
+        self.topics = Topics(services.subscribe)
         self.started = False
         self._id = new_id()
         self._audiences = OtherAudiences()
         self._recheck_due = asyncio.Event()
-        backend.bus.on_reconnect(self._nats_returned)
+        services.bus.on_reconnect(self._nats_returned)
 
     async def start(self) -> None:
         """Call it once the bus is connected."""
-        await self.backend.game.start()
-        await self.backend.bus.subscribe(peers.PLAYERS, self._hear_player)
-        await self.backend.bus.subscribe(peers.AUDIENCES, self._hear_audiences)
+        await self.services.game.start()
+        await self.services.bus.subscribe(peers.PLAYERS, self._hear_player)
+        await self.services.bus.subscribe(peers.AUDIENCES, self._hear_audiences)
         self.started = True
 
-    async def named(self, reply: bytes) -> Document:
-        document: Document = msgspec.json.decode(reply)
-        await self.directory.fill(document)
+    async def named(self, request: Request[Any]) -> Document:
+        """The reply as plain JSON, with the name of every player in it filled in."""
+        document: Document = msgspec.json.decode(await self.services.ask_json(request))
+        await self.directory.fill(players_in(document, reply_type(request)))
         return document
 
     async def new_token(self, player_id: str) -> str:
@@ -83,14 +97,14 @@ class Gateway:
             await asyncio.sleep(_KEY_RETRY_S)
 
     async def _fetch_key(self) -> bytes:
-        key = bytes.fromhex(msgspec.json.decode(await self.ask(GetSigningKey()), type=str))
+        key = bytes.fromhex(await self.ask(GetSigningKey()))
         self.credentials.signing_key = key
         return key
 
     def announce(self, change: PlayerChanged) -> None:
         """This gateway acts at once, so that the caller's next request sees the change."""
         change.sender = self._id
-        self.backend.bus.post(peers.PLAYERS, msgspec.json.encode(change))
+        self.services.bus.post(peers.PLAYERS, msgspec.json.encode(change))
         self._apply(change)
 
     def _hear_player(self, message: Message) -> None:
@@ -103,10 +117,16 @@ class Gateway:
         self.open_sockets.dismiss(change.player_id, change.ended, is_banned=bool(change.banned))
         if change.renamed:
             self.directory.forget(change.player_id)
-            self.rooms.refresh_seating(change.player_id)
+            for room in self._rooms():
+                room.refresh_name(change.player_id)
+
+    def _rooms(self) -> Iterator[Room]:
+        return self.topics.of_kind(Room)  # type: ignore[type-abstract]  # It makes none.
 
     def spectators(self, match_id: str) -> int:
-        return self.rooms.spectators(match_id) + self._audiences.count(match_id)
+        room = self.topics.find(subjects.view(match_id))
+        own = room.spectators if isinstance(room, MatchRoom) else 0
+        return own + self._audiences.count(match_id)
 
     def _hear_audiences(self, message: Message) -> None:
         audiences = msgspec.json.decode(message.data, type=Audiences)
@@ -116,12 +136,14 @@ class Gateway:
     async def keep_telling_audiences(self) -> None:
         while True:
             await asyncio.sleep(peers.AUDIENCE_PERIOD_S)
-            audiences = Audiences(self._id, self.rooms.audiences(peers.MAX_AUDIENCES))
-            self.backend.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
+            races = (room for room in self.topics.of_kind(MatchRoom) if room.listed and room.racing)
+            largest = heapq.nlargest(peers.MAX_AUDIENCES, races, key=lambda room: room.spectators)
+            counts = {room.match_id: room.spectators for room in largest if room.spectators}
+            audiences = Audiences(self._id, counts, formats.NEWEST.label)
+            self.services.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
 
     def _nats_returned(self) -> None:
-        self.rooms.refresh_all()
-        self.boards.refresh_all()
+        self.topics.refresh_all()
         self._recheck_due.set()
 
     def database_returned(self) -> None:
@@ -134,7 +156,8 @@ class Gateway:
                 await asyncio.wait_for(self._recheck_due.wait(), _RECHECK_PERIOD_S)
             self._recheck_due.clear()
             if self.database.reachable:
-                self.rooms.refresh_doubtful_names()
+                for room in self._rooms():
+                    room.refresh_doubtful_names()
                 with contextlib.suppress(Refusal):
                     await self.open_sockets.recheck(self.credentials)
             # A restore into new servers brings its own key.

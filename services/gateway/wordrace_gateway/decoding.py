@@ -1,14 +1,24 @@
 """Reads the JSON that clients send, strictly."""
 
-from typing import Any, TypeVar
+import functools
+import operator
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.games import GAMES
+from wordrace_shared.wire.common_moves import BaseMove, Resign
 
 from .limits import MAX_NESTING
 
 T = TypeVar("T")
+
+if TYPE_CHECKING:
+    AnyMove = BaseMove
+else:
+    # The moves of every game in the catalog. The game service says whether one suits its match.
+    AnyMove = functools.reduce(operator.or_, (m for g in GAMES.values() for m in g.moves)) | Resign
 
 _MAX_QUOTED_CHARS = 200
 

@@ -13,11 +13,12 @@ from wordrace_shared.runtime.settings import Settings, required
 
 from . import metrics
 from .backend.database import Database
-from .backend.services import Backend
+from .backend.services import Services
 from .context import Gateway
 from .http import server
 from .http.app import make_app
 from .players import hiding
+from .sockets.match_room import MatchRoom
 
 log = structlog.get_logger()
 
@@ -30,9 +31,9 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         server.listen(settings) as listener,
         contextlib.closing(await Database.open(database_url)) as database,
     ):
-        gateway = Gateway(settings, clock, Backend(bus), database)
+        gateway = Gateway(settings, clock, Services(bus), database)
         metrics.SOCKETS.set_function(lambda: gateway.open_sockets.total)
-        metrics.ROOMS.set_function(lambda: len(gateway.rooms))
+        metrics.ROOMS.set_function(lambda: len(list(gateway.topics.of_kind(MatchRoom))))
         metrics.DATABASE_UP.set_function(lambda: database.reachable)
         app = make_app(gateway)
         gc.freeze()
@@ -44,7 +45,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
                 working = group.create_task(_work_on_nats(gateway))
                 serving = group.create_task(server.serve(app, listener, proxies, stop))
                 await stop.wait()
-                gateway.rooms.closing = True
+                gateway.topics.stopping = True
                 await serving
                 probing.cancel()
                 working.cancel()
@@ -55,14 +56,14 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
 
 async def _work_on_nats(gateway: Gateway) -> None:
     async def hears_a_worker() -> bool:
-        return gateway.backend.game.workers.any_alive()
+        return gateway.services.game.workers.any_alive()
 
-    async with gateway.backend.bus as bus, leaving_if_stranded(bus, hears_a_worker):
+    async with gateway.services.bus as bus, leaving_if_stranded(bus, hears_a_worker):
         await gateway.start()
         await asyncio.gather(
-            hiding.keep_sweeping(gateway.database, gateway.ask),
+            hiding.keep_sweeping(gateway.database, gateway.services),
             gateway.fetch_key_soon(),
             gateway.keep_rechecking(),
             gateway.keep_telling_audiences(),
-            gateway.rooms.keep_checking(),
+            gateway.topics.keep_checking(),
         )

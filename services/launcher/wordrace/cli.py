@@ -65,6 +65,7 @@ def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
         add(name, _service, summary, data=False).set_defaults(service=name)
     verify = add("verify", _verify, "replay a match record, with no server", data=False)
     add("rebuild", _rebuild, "make every projection again from the log", data=True)
+    add("switch-on", _switch_on, "start using new rules and events after an upgrade", data=True)
     backup = add("backup", _backup, "save a running service to a file", data=True)
     restore = add("restore", _restore, "bring a backup into an empty service", data=True)
     for command in (verify, backup, restore):
@@ -130,6 +131,12 @@ def _rebuild(args: argparse.Namespace) -> str:
         return f"Rebuilt the projections from {await rebuild(settings):,} events."
 
     return _on_running(args, work)
+
+
+def _switch_on(args: argparse.Namespace) -> str:
+    from wordrace.switch_on import switch_on
+
+    return _on_running(args, switch_on)
 
 
 def _admin(args: argparse.Namespace) -> str:

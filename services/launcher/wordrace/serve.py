@@ -88,6 +88,7 @@ def _services(
     for service in SERVICES:
         env = dict(os.environ, WORDRACE_NATS_URL=servers.nats.url(service), WORDRACE_REPLICAS="1")
         env["WORDRACE_DATABASE_URL"] = "" if service == "game" else servers.database_url
+        env["WORDRACE_AUTO_SWITCH_ON"] = "true"  # No earlier release can be running beside it.
         if demo:
             env["WORDRACE_DEMO"] = "true"
         listen = address if service == "gateway" else (LOOPBACK, reserve_port(held))

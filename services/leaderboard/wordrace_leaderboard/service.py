@@ -7,7 +7,7 @@ import msgspec
 
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.contracts.queries import GetLiveMatches, Query
+from wordrace_shared.contracts.queries import AnyQuery, GetLiveMatches
 from wordrace_shared.nats import rpc
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.failover import leaving_if_stranded
@@ -22,7 +22,7 @@ from .queries.answer import answer
 
 STOP_GRACE_S = 2
 
-_decode_query = msgspec.json.Decoder(Query).decode
+_decode_query = msgspec.json.Decoder(AnyQuery).decode
 
 
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:

@@ -1,13 +1,19 @@
 """What the gateway asks of the game service, and what the game service tells it.
 
-Every command is safe to send again. The docstring of each names its reply.
+Every command is safe to send again. None acts late: a worker stores nothing for a command that
+has expired, and the commands that overwrite each other carry what is needed to put them in order.
 """
 
-from msgspec import Raw, Struct
+from typing import Any
 
-from ..wire.matches import NewMatch
-from ..wire.moves import Move
-from .events import Skill
+from msgspec import Raw, Struct, field
+
+from ..wire.matches import Match, NewMatch
+from ..wire.records import Record, Replay
+from ..wire.service import RuleTables, Today
+from .events import Skill, StoredMove
+from .formats import Formats
+from .requests import Reply, Request
 
 QUICK_MATCH_KEY = "quickmatch"
 
@@ -17,14 +23,23 @@ class Actor(Struct, frozen=True):
     bot: bool = False
 
 
-class _Command(Struct, frozen=True, tag=True):
+class Command(Request[Reply], frozen=True, kw_only=True):
+    """`GameLink` sets the two times, by the clock of the worker that it sends the command to.
+
+    Both are 0 if the sender is from a release that doesn't set them.
+    """
+
+    # When it was first sent. A command that is sent again keeps this.
+    issued_at_ms: int = 0
+    expires_at_ms: int = 0
+
     @property
     def key(self) -> str:
         """Commands with one key go to one worker while it lives. That saves reads, no more."""
         return ""
 
 
-class _ForMatch(_Command, frozen=True):
+class _ForMatch(Command[Reply], frozen=True):
     match_id: str
 
     @property
@@ -32,88 +47,84 @@ class _ForMatch(_Command, frozen=True):
         return self.match_id
 
 
-class Create(_ForMatch, frozen=True):
-    """Match. The sender draws the id, which a Daily ignores, since it has its own."""
+class Create(_ForMatch[Match], tag="Create", frozen=True):
+    """The sender draws the id. A Daily ignores it, since it has its own."""
 
     actor: Actor
     request: NewMatch
 
 
-class Join(_ForMatch, frozen=True):
-    """Match."""
-
+class Join(_ForMatch[Match], tag="Join", frozen=True):
     actor: Actor
 
 
-class Start(_ForMatch, frozen=True):
-    """Match."""
+class Start(_ForMatch[Match], tag="Start", frozen=True):
+    player_id: str
+
+
+class Withdraw(_ForMatch[Match], tag="Withdraw", frozen=True):
+    """The creator calls off a match that is waiting, a quick match included."""
 
     player_id: str
 
 
-class Withdraw(_ForMatch, frozen=True):
-    """Match. The creator calls off a match that is waiting, a quick match included."""
-
-    player_id: str
-
-
-class Rematch(_ForMatch, frozen=True):
-    """The next Match."""
+class Rematch(_ForMatch[Match], tag="Rematch", frozen=True):
+    """The reply is the next match."""
 
     actor: Actor
 
 
-class MakeMove(_ForMatch, frozen=True):
-    """Match, unless there is a `receipt`.
+class MakeMove(_ForMatch[Match | None], tag="MakeMove", frozen=True):
+    """The reply is the match, unless there is a `receipt`.
 
     With one, a move that is newly stored gets no reply: its `Change` carries the receipt instead,
     which saves a message. A move that was already stored gets null.
     """
 
     player_id: str
-    move: Move
+    move: StoredMove
     receipt: str = ""
 
 
-class Look(_ForMatch, frozen=True):
-    """Match, as this player sees it, or a spectator."""
+class Look(_ForMatch[Match], tag="Look", frozen=True):
+    """The match as this player sees it, or as a spectator does."""
 
     player_id: str | None
 
 
-class GetVersion(_ForMatch, frozen=True):
+class GetVersion(_ForMatch[int], tag="GetVersion", frozen=True):
     """The match's version, checked against the log. Asking also keeps its bots and clocks going."""
 
 
-class Preview(_ForMatch, frozen=True):
-    """Readout."""
+class Preview(_ForMatch[dict[str, Any]], tag="Preview", frozen=True):
+    """The selection and the reply are the game's own. See `PreviewInfo` in the catalog."""
 
     player_id: str
-    cards: tuple[int, ...]
+    selection: Any = field(name="cards")
 
 
-class GetRecord(_ForMatch, frozen=True):
-    """Record."""
+class GetRecord(_ForMatch[Record], tag="GetRecord", frozen=True):
+    pass
 
 
-class GetReplay(_ForMatch, frozen=True):
-    """Replay."""
-
+class GetReplay(_ForMatch[Replay], tag="GetReplay", frozen=True):
     cursor: str | None
 
 
-class Void(_ForMatch, frozen=True):
-    """Match."""
+class Void(_ForMatch[Match], tag="Void", frozen=True):
+    pass
 
 
-class _ForQuickMatch(_Command, frozen=True):
+class _ForQuickMatch(Command[Reply], frozen=True):
+    """Of two for one player or match, the one that was issued later stands."""
+
     @property
     def key(self) -> str:
         return QUICK_MATCH_KEY
 
 
-class Seek(_ForQuickMatch, frozen=True):
-    """Match: the rated match that the player is already in, or else a seat in a new one."""
+class Seek(_ForQuickMatch[Match], tag="Seek", frozen=True):
+    """The reply is the rated match that the player is already in, or else a seat in a new one."""
 
     actor: Actor
     game: str
@@ -121,8 +132,8 @@ class Seek(_ForQuickMatch, frozen=True):
     skill: Skill
 
 
-class Presence(_ForQuickMatch, frozen=True):
-    """Null. The player of a waiting quick match is still here, or has gone.
+class Presence(_ForQuickMatch[None], tag="Presence", frozen=True):
+    """The player of a waiting quick match is still here, or has gone.
 
     One who is not heard of for 15 seconds has gone too.
     """
@@ -131,28 +142,37 @@ class Presence(_ForQuickMatch, frozen=True):
     here: bool
 
 
-class GetToday(_Command, frozen=True):
-    """Today."""
-
+class GetToday(Command[Today], tag="GetToday", frozen=True):
     player_id: str | None
 
 
-class GetRules(_Command, frozen=True):
-    """RuleTables."""
+class GetRules(Command[RuleTables], tag="GetRules", frozen=True):
+    pass
 
 
-class GetSigningKey(_Command, frozen=True):
+class GetSigningKey(Command[str], tag="GetSigningKey", frozen=True):
     """A key in hex for signing credentials. It is the same for all gateways, and tells no seed."""
 
 
-class HidePlayer(_Command, frozen=True):
-    """Null, once the log has it."""
+class HidePlayer(Command[int | None], tag="HidePlayer", frozen=True):
+    """Hide or show a player, if the log has exactly `after` such entries for them so far.
+
+    The reply is null once the log has it. Otherwise it is the true number of entries, for a sender
+    who still means it to try again with. So a late ban can't overwrite its own lifting.
+    """
 
     player_id: str
     hidden: bool
+    after: int | None = None
 
 
-Command = (
+class SwitchOn(Command[Formats], tag="SwitchOn", frozen=True):
+    """The reply is what is switched on afterwards. Nothing is ever switched off."""
+
+    formats: Formats
+
+
+AnyCommand = (
     Create
     | Join
     | Start
@@ -171,14 +191,15 @@ Command = (
     | GetRules
     | GetSigningKey
     | HidePlayer
+    | SwitchOn
 )
 
 
 class Change(Struct, frozen=True, gc=False):
-    """Published on a match's view subject when it reaches `version`, from the one before.
+    """Published on a topic's subject when it reaches `version`, from the one before.
 
-    `frames` has a whole update frame for each seat, and last the spectators'. It is empty if an
-    update cannot carry the change, and then every viewer needs a snapshot.
+    `frames` has a whole update frame for each private view, such as a seat's, and last the public
+    one. It is empty if an update cannot carry the change, and then every viewer needs a snapshot.
     """
 
     version: int

@@ -1,4 +1,4 @@
-"""The two ways in which a request fails: it is refused, or nobody answers."""
+"""The ways in which a request fails. Only a `Refusal` crosses between services."""
 
 
 class Refusal(Exception):
@@ -16,6 +16,10 @@ class Refusal(Exception):
 
 class NoReply(Exception):
     """Nobody listened or nobody answered in time. The request may still have been acted on."""
+
+
+class Conflict(Exception):
+    """Somebody else wrote to the key first."""
 
 
 def busy() -> Refusal:

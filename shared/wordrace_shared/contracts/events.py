@@ -5,15 +5,19 @@ prizes and days have subjects of their own. Names and credentials are never here
 """
 
 import datetime as dt
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 
 from ..wire.matches import CancelReason, Mode, Pace
-from ..wire.moves import Move
 
+# The highest `since` of any event.
 EVENT_VERSION = 1
+
+# A move as plain JSON, with its `type` and its `n`. Only its game's rules can read the rest, so
+# no change to the API's own types can make an old match unreadable.
+StoredMove = dict[str, Any]
 
 
 class Skill(Struct, frozen=True):
@@ -25,7 +29,8 @@ class Skill(Struct, frozen=True):
 
 
 class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
-    pass
+    # The events version that brought it. It isn't written until that version is switched on.
+    since: ClassVar[int] = 1
 
 
 class Created(_Event, tag="created", frozen=True, kw_only=True):
@@ -76,7 +81,7 @@ class Moved(_Event, tag="moved", frozen=True, gc=False):
     """`advice` is a hint's answer. `streak_day` is set if this move was paid the day's prize."""
 
     seat: int
-    move: Move
+    move: StoredMove
     advice: int | None = None
     streak_day: int = 0
 
@@ -178,7 +183,7 @@ Event = (
 
 
 class Entry(Struct, frozen=True):
-    """`v` is the version of its events. `number` counts its subject's entries from 1."""
+    """`v` is the highest `since` of its events. `number` counts its subject's entries from 1."""
 
     v: int
     number: int
@@ -199,6 +204,6 @@ def decode_entry(data: bytes) -> Entry:
         entry = _decode(data)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise DamagedEntry(str(error)) from error
-    if entry.v != EVENT_VERSION:
+    if not 1 <= entry.v <= EVENT_VERSION:
         raise DamagedEntry(f"its events have the unknown version {entry.v}")
     return entry

@@ -1,21 +1,31 @@
-"""What the gateway asks of the leaderboard service. The docstring of each names its reply."""
+"""What the gateway asks of the leaderboard service."""
 
 import datetime as dt
 from typing import Literal
 
 from msgspec import Struct
 
-from ..wire.standings import Window
+from ..wire.standings import (
+    Calendar,
+    HeadToHead,
+    Leaderboard,
+    MatchList,
+    Profile,
+    RatingBoard,
+    Window,
+)
+from .events import Skill
+from .requests import Reply, Request
 
 MAX_PAGE_SIZE = 100
 
 
-class _Query(Struct, frozen=True, tag=True):
+class Query(Request[Reply], frozen=True):
     pass
 
 
-class GetLeaderboard(_Query, frozen=True):
-    """Leaderboard. `date` picks the day or the week, and defaults to today."""
+class GetLeaderboard(Query[Leaderboard], tag="GetLeaderboard", frozen=True):
+    """`date` picks the day or the week, and defaults to today."""
 
     game: str
     mode: str
@@ -27,9 +37,7 @@ class GetLeaderboard(_Query, frozen=True):
     around: str | None = None
 
 
-class GetRatingBoard(_Query, frozen=True):
-    """RatingBoard."""
-
+class GetRatingBoard(Query[RatingBoard], tag="GetRatingBoard", frozen=True):
     game: str
     level: str
     limit: int = 50
@@ -37,9 +45,7 @@ class GetRatingBoard(_Query, frozen=True):
     around: str | None = None
 
 
-class GetSkill(_Query, frozen=True):
-    """Skill."""
-
+class GetSkill(Query[Skill], tag="GetSkill", frozen=True):
     player_id: str
     game: str
     level: str
@@ -50,22 +56,22 @@ class ProPeriod(Struct, frozen=True):
     until_ms: int | None
 
 
-class GetProfile(_Query, frozen=True):
-    """Profile. The gateway knows when the player was Pro, which decides the Shield."""
+class GetProfile(Query[Profile], tag="GetProfile", frozen=True):
+    """The gateway knows when the player was Pro, which decides the Shield."""
 
     player_id: str
     pro: tuple[ProPeriod, ...] = ()
 
 
-class GetHeadToHead(_Query, frozen=True):
-    """HeadToHead, from the first player's side."""
+class GetHeadToHead(Query[HeadToHead], tag="GetHeadToHead", frozen=True):
+    """From the first player's side."""
 
     player_id: str
     rival_id: str
 
 
-class GetMatches(_Query, frozen=True):
-    """MatchList, newest first. `open` is waiting, countdown or playing.
+class GetMatches(Query[MatchList], tag="GetMatches", frozen=True):
+    """Newest first. `open` is waiting, countdown or playing.
 
     Unless `own` is set, it leaves out matches that are open or cancelled and are not listed.
     """
@@ -77,21 +83,21 @@ class GetMatches(_Query, frozen=True):
     cursor: str | None = None
 
 
-class CountOpenMatches(_Query, frozen=True):
+class CountOpenMatches(Query[int], tag="CountOpenMatches", frozen=True):
     """How many open challenges and Endless games the player has made, counted up to `most`."""
 
     player_id: str
     most: int
 
 
-class GetLiveMatches(_Query, frozen=True):
-    """MatchList of listed live challenges in countdown or play: people first, then by rating."""
+class GetLiveMatches(Query[MatchList], tag="GetLiveMatches", frozen=True):
+    """Listed live challenges in countdown or play: people first, then by rating."""
 
     limit: int = 50
 
 
-class GetCalendar(_Query, frozen=True):
-    """Calendar of the player's Dailies in the month that holds `month`."""
+class GetCalendar(Query[Calendar], tag="GetCalendar", frozen=True):
+    """The player's Dailies in the month that holds `month`."""
 
     player_id: str
     game: str
@@ -99,7 +105,7 @@ class GetCalendar(_Query, frozen=True):
     month: dt.date
 
 
-Query = (
+AnyQuery = (
     GetLeaderboard
     | GetRatingBoard
     | GetSkill

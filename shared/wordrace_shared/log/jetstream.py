@@ -1,13 +1,14 @@
-"""The log: one subject for each key, spread over several streams by a hash of the key."""
+"""The streams that hold the log: one subject for each key, spread over them by the key's hash.
+
+Aggregates reach them through `event_log.py`. Projections and backups read whole partitions here.
+"""
 
 import math
 import zlib
 from collections.abc import AsyncGenerator
-from time import monotonic
 
 from ..contracts import subjects
 from ..contracts.errors import NoReply
-from ..contracts.events import Entry, encode_entry
 from ..nats import streams
 from ..nats.bus import Bus
 from ..nats.follower import Follower
@@ -27,11 +28,11 @@ def key_of(stored: Stored) -> str:
     return stored.subject.rpartition(".")[2]
 
 
-class EventLog:
+class LogStreams:
     def __init__(self, bus: Bus, partitions: int) -> None:
         self.bus = bus
         self.partitions = partitions
-        self._led_until_s = [0.0] * partitions
+        self._leases = [streams.LeaderLease(bus, subjects.log_stream(n)) for n in range(partitions)]
 
     def partition_of(self, key: str) -> int:
         return zlib.crc32(key.encode()) % self.partitions
@@ -40,26 +41,18 @@ class EventLog:
         partition = self.partition_of(key)
         return subjects.log_stream(partition), subjects.log(partition, key)
 
-    async def append(self, key: str, entry: Entry, after: int) -> int:
+    async def append(self, key: str, data: bytes, after: int) -> int:
         """Store the entry if the key's last one has the sequence `after`, or raise `Conflict`."""
         subject = subjects.log(self.partition_of(key), key)
-        return await streams.append(self.bus, subject, encode_entry(entry), after)
+        return await streams.append(self.bus, subject, data, after)
 
     async def last(self, key: str) -> Stored | None:
-        await self._check_leader(self.partition_of(key))
+        await self._leases[self.partition_of(key)].check()
         return await streams.last(self.bus, *self._place(key))
 
     async def at(self, partition: int, sequence: int) -> Stored | None:
-        await self._check_leader(partition)
+        await self._leases[partition].check()
         return await streams.at(self.bus, subjects.log_stream(partition), sequence)
-
-    async def _check_leader(self, partition: int) -> None:
-        """A leader that was replaced unawares would deny all that its successor has stored."""
-        asked_at_s = monotonic()
-        if asked_at_s >= self._led_until_s[partition]:
-            self._led_until_s[partition] = asked_at_s + (await self.info(partition)).lease_s
-            if monotonic() >= self._led_until_s[partition]:
-                raise NoReply("The log's leader has lost touch with its peers.")
 
     async def read(
         self, key: str, after: int, until: int, expected: int
@@ -92,17 +85,17 @@ class EventLog:
         return found
 
 
-async def open_log(bus: Bus) -> EventLog:
+async def open_log(bus: Bus) -> LogStreams:
     """Raises `NoReply` until the game service has made the log."""
     first = await streams.info(bus, subjects.log_stream(0))
     if first is None:
         raise NoReply("The log has not been made yet.")
-    log = EventLog(bus, int(first.config["metadata"]["partitions"]))
+    log = LogStreams(bus, int(first.config["metadata"]["partitions"]))
     await log.info(log.partitions - 1)
     return log
 
 
-async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0) -> EventLog:
+async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0) -> LogStreams:
     """Make whichever streams are missing. The first one fixes the number of partitions for good.
 
     A limit is raised to `max_bytes` but never lowered, which would drop the oldest entries.
@@ -128,4 +121,4 @@ async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int 
             config = made.config | {"max_bytes": -1 if share == math.inf else share}
             await streams.api(bus, f"STREAM.UPDATE.{config['name']}", config, dict)
         partition += 1
-    return EventLog(bus, partitions)
+    return LogStreams(bus, partitions)

@@ -11,6 +11,7 @@ import itertools
 import random
 from collections import deque
 from collections.abc import Callable
+from enum import Enum, auto
 from time import monotonic
 from typing import Self
 
@@ -32,9 +33,19 @@ MAX_PENDING_BYTES = 64 * 1024 * 1024
 EXPIRY_TICK_S = 0.1
 NO_RESPONDERS = "503"
 
+
+class Silence(Enum):
+    """Why a call has no reply."""
+
+    TIMED_OUT = auto()
+    NOBODY_LISTENS = auto()
+    DISCONNECTED = auto()
+    TOO_MANY_CALLS = auto()
+
+
 Message = Msg
 Handler = Callable[[Message], None]
-OnReply = Callable[[Message | None], None]
+OnReply = Callable[[Message | Silence], None]
 Headers = dict[str, str] | None
 
 log = structlog.get_logger()
@@ -84,7 +95,7 @@ class Bus:
         self._client = Client()
         self._replies = self.new_inbox()
         self._tokens = itertools.count()
-        self._calls: dict[str, tuple[float, OnReply]] = {}
+        self._calls: dict[str, tuple[float, OnReply, Silence]] = {}
         self._outbox: deque[tuple[str, bytes, str, Headers]] = deque()
         self._posted = asyncio.Event()
         self._on_reconnect: list[Callable[[], None]] = []
@@ -154,6 +165,9 @@ class Bus:
             self._outbox.append((subject, data, reply, headers))
             self._posted.set()
 
+    def new_reply_subject(self) -> str:
+        return f"{self._replies}.{next(self._tokens)}"
+
     def call(
         self,
         subject: str,
@@ -161,38 +175,42 @@ class Bus:
         on_reply: OnReply,
         timeout_s: float,
         headers: Headers = None,
-    ) -> str:
-        """Make a request with no task or future. `on_reply` gets None if there is no reply.
+        reply_to: str = "",
+    ) -> None:
+        """Make a request with no task or future.
 
-        It runs once, and never before this returns, unless the token returned goes to `forget`.
+        `on_reply` runs once, and never before this returns, unless `reply_to` goes to `forget`.
         """
-        token = f"{self._replies}.{next(self._tokens)}"
+        reply_to = reply_to or self.new_reply_subject()
         if len(self._calls) >= MAX_CALLS:
-            asyncio.get_running_loop().call_soon(on_reply, None)
+            asyncio.get_running_loop().call_soon(on_reply, Silence.TOO_MANY_CALLS)
         elif self._client.is_connected:
-            self._calls[token] = (monotonic() + timeout_s, on_reply)
-            self.post(subject, data, token, headers)
+            self.wait(reply_to, on_reply, timeout_s)
+            self.post(subject, data, reply_to, headers)
         else:
-            self._calls[token] = (0.0, on_reply)
-        return token
+            self._calls[reply_to] = (0.0, on_reply, Silence.DISCONNECTED)
 
-    def forget(self, token: str) -> None:
-        self._calls.pop(token, None)
+    def wait(self, reply_to: str, on_reply: OnReply, timeout_s: float) -> None:
+        """From a call's `on_reply`, go on listening at its subject without sending anything."""
+        self._calls[reply_to] = (monotonic() + timeout_s, on_reply, Silence.TIMED_OUT)
+
+    def forget(self, reply_to: str) -> None:
+        self._calls.pop(reply_to, None)
 
     async def request(
         self, subject: str, data: bytes, timeout_s: float = 2.0, headers: Headers = None
     ) -> bytes:
-        future: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Message | Silence] = asyncio.get_running_loop().create_future()
 
-        def settle(message: Message | None) -> None:
+        def settle(heard: Message | Silence) -> None:
             if not future.done():
-                future.set_result(message)
+                future.set_result(heard)
 
         self.call(subject, data, settle, timeout_s, headers)
-        message = await future
-        if message is None:
+        heard = await future
+        if isinstance(heard, Silence):
             raise NoReply(subject)
-        return message.data
+        return heard.data
 
     async def flush(self) -> None:
         """Wait, briefly, until the server has what was posted."""
@@ -229,7 +247,7 @@ class Bus:
         self._last_error = ""
         log.info("nats_reconnected")
         # The replies to these went to the old connection.
-        self._fail(list(self._calls))
+        self._fail(dict.fromkeys(self._calls, Silence.DISCONNECTED))
         self._tell_missed()
 
     def _tell_missed(self) -> None:
@@ -239,13 +257,13 @@ class Bus:
 
     def _take_reply(self, message: Message) -> None:
         if call := self._calls.pop(message.subject, None):
-            call[1](None if status_of(message) == NO_RESPONDERS else message)
+            call[1](Silence.NOBODY_LISTENS if status_of(message) == NO_RESPONDERS else message)
 
-    def _fail(self, tokens: list[str]) -> None:
-        for token in tokens:
-            if call := self._calls.pop(token, None):
+    def _fail(self, calls: dict[str, Silence]) -> None:
+        for reply_to, why in calls.items():
+            if call := self._calls.pop(reply_to, None):
                 try:
-                    call[1](None)
+                    call[1](why)
                 except Exception:
                     log.exception("handler_failed")
 
@@ -270,7 +288,7 @@ class Bus:
         while True:
             await asyncio.sleep(EXPIRY_TICK_S)
             now = monotonic()
-            self._fail([token for token, (due, _) in self._calls.items() if due <= now])
+            self._fail({key: why for key, (due, _, why) in self._calls.items() if due <= now})
 
     async def _heal(self) -> None:
         """nats-py closes for good on most errors from the server, such as a slow consumer."""

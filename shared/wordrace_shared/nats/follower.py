@@ -9,12 +9,15 @@ import contextlib
 from time import monotonic
 from typing import Self
 
+from ..contracts import formats
 from ..contracts.ids import new_id
 from . import streams
 from .bus import Bus, Message, Subscription, status_of
 from .rpc import encode
 from .streams import Stored
 
+# A consumer says what its process can read, for `wordrace switch-on` to see.
+FORMATS_KEY = "wordrace_formats"
 BATCH = 250
 PULL_S = 2
 _SECOND_NS = 1_000_000_000
@@ -109,6 +112,7 @@ class Follower:
             "mem_storage": True,
             "num_replicas": 1,
             "inactive_threshold": 30 * _SECOND_NS,
+            "metadata": {FORMATS_KEY: formats.NEWEST.label},
         }
         path = f"CONSUMER.CREATE.{self._stream}.{self._consumer}"
         await streams.api(self._bus, path, {"stream_name": self._stream, "config": config}, dict)

@@ -1,25 +1,149 @@
-"""Sends commands to the game service."""
+"""Sends commands to the game service, and keeps trying until they are answered.
+
+Each copy of a command that is sent expires after `LEASE_S`. Shortly before then:
+
+- If the worker's heartbeats still come, it is only slow, or the message was lost. It is sent the
+  command again. A worker knows a copy by its reply subject, so it extends the expiry of the work
+  that it is doing, and does not start that work twice.
+- If they have stopped, the link waits for the expiry, and only then turns to another worker. So a
+  worker that was paused can't act on the command after the other has.
+"""
 
 import asyncio
 from collections.abc import Callable
 from time import monotonic
-from typing import TypeVar
+from typing import Any
 
-import msgspec
 from msgspec import Raw
+from msgspec.structs import replace
 
 from ..contracts import subjects
 from ..contracts.commands import Command
-from ..contracts.errors import Refusal, unavailable
-from .bus import Bus, Message
-from .heartbeats import Workers
+from ..contracts.errors import Refusal, busy, unavailable
+from .bus import Bus, Message, Silence
+from .heartbeats import HEARTBEAT_S, Workers
 from .rpc import decode_reply, encode
 
-T = TypeVar("T")
-
-ATTEMPT_S = 2.5
+LEASE_S = 2.5
+RENEW_AFTER_S = 2.0
 PATIENCE_S = 8.0
-RETRY_PAUSE_S = 0.2
+RETRY_PAUSE_S = 0.1
+# A worker that has missed two heartbeats may be paused, so its lease is not renewed.
+_RECENTLY_S = 2.5 * HEARTBEAT_S
+
+OnOutcome = Callable[[Raw | Refusal], None]
+
+
+class Delivery:
+    """One command on its way. It uses no task or future, since every move has one."""
+
+    __slots__ = (
+        "_bus",
+        "_command",
+        "_expires_at_s",
+        "_give_up_at_s",
+        "_issued_at_ms",
+        "_on_outcome",
+        "_reply_to",
+        "_worker",
+        "_workers",
+        "copies",
+    )
+
+    def __init__(
+        self,
+        bus: Bus,
+        workers: Workers,
+        command: Command[Any],
+        on_outcome: OnOutcome,
+        patience_s: float,
+    ) -> None:
+        self._bus, self._workers, self._command = bus, workers, command
+        self._on_outcome: OnOutcome | None = on_outcome
+        self._give_up_at_s = monotonic() + patience_s
+        self._reply_to = bus.new_reply_subject()
+        self._issued_at_ms = 0
+        self.copies = 0
+        self._send_to(self._owner())
+
+    def cancel(self) -> None:
+        """Stop waiting. The command may still be carried out, until its last copy expires."""
+        self._on_outcome = None
+        self._bus.forget(self._reply_to)
+
+    def _owner(self) -> str | None:
+        return self._workers.owner(self._command.key or self._reply_to)
+
+    def _send_to(self, worker: str | None) -> None:
+        now_ms = self._workers.time_ms(worker)
+        self._worker, self._expires_at_s = worker, monotonic() + LEASE_S
+        self._issued_at_ms = self._issued_at_ms or now_ms
+        self.copies += 1
+        copy = replace(
+            self._command,
+            issued_at_ms=self._issued_at_ms,
+            expires_at_ms=now_ms + int(LEASE_S * 1000),
+        )
+        subject = subjects.worker(worker) if worker else subjects.ANY_WORKER
+        self._bus.call(subject, encode(copy), self._sent, RENEW_AFTER_S, reply_to=self._reply_to)
+
+    def _sent(self, heard: Message | Silence) -> None:
+        if not isinstance(heard, Silence):
+            self._answered(heard)
+        elif heard is Silence.TOO_MANY_CALLS:
+            self._finish(busy())
+        elif heard is not Silence.TIMED_OUT:
+            if heard is Silence.NOBODY_LISTENS and self._worker:
+                self._workers.drop(self._worker)
+            self._retry_soon(unavailable("The game service"))
+        elif self._worker_lives() and self._has_patience():
+            self._send_to(self._worker)
+        else:
+            self._bus.wait(self._reply_to, self._expired, self._expires_at_s - monotonic())
+
+    def _expired(self, heard: Message | Silence) -> None:
+        if not isinstance(heard, Silence):
+            self._answered(heard)
+            return
+        if self._worker and not self._worker_lives():
+            self._workers.drop(self._worker)
+        if self._has_patience():
+            self._send_to(self._owner())
+        else:
+            self._finish(unavailable("The game service"))
+
+    def _answered(self, reply: Message) -> None:
+        try:
+            outcome: Raw | Refusal = decode_reply(reply.data)
+        except Refusal as refusal:
+            outcome = refusal
+        if isinstance(outcome, Refusal) and outcome.code == "unavailable":
+            self._retry_soon(outcome)
+        else:
+            self._finish(outcome)
+
+    def _retry_soon(self, or_else: Refusal) -> None:
+        if self._has_patience():
+            self._bus.wait(self._reply_to, self._paused, RETRY_PAUSE_S)
+        else:
+            self._finish(or_else)
+
+    def _paused(self, heard: Message | Silence) -> None:
+        if isinstance(heard, Silence):
+            self._send_to(self._owner())
+        else:
+            self._answered(heard)
+
+    def _worker_lives(self) -> bool:
+        return self._worker is not None and self._workers.heard(self._worker, _RECENTLY_S)
+
+    def _has_patience(self) -> bool:
+        return monotonic() + RETRY_PAUSE_S < self._give_up_at_s
+
+    def _finish(self, outcome: Raw | Refusal) -> None:
+        on_outcome, self._on_outcome = self._on_outcome, None
+        if on_outcome is not None:
+            on_outcome(outcome)
 
 
 class GameLink:
@@ -32,52 +156,27 @@ class GameLink:
     async def start(self) -> None:
         await self.workers.listen(self._bus)
 
-    def send(
-        self,
-        command: Command,
-        on_reply: Callable[[Raw | Refusal], None],
-        timeout_s: float = ATTEMPT_S,
-    ) -> str:
-        """Try once, with no task or future. Silence comes back as the refusal `unavailable`.
+    def send(self, command: Command[Any], on_outcome: OnOutcome, patience_s: float = 0) -> Delivery:
+        """With no patience it tries once. Silence comes back as the refusal `unavailable`."""
+        return Delivery(self._bus, self.workers, command, on_outcome, patience_s)
 
-        Returns a token for `Bus.forget`, for when the answer has come another way.
-        """
-        key = command.key
-        worker_id = self.workers.owner(key) if key else None
+    def tell(self, command: Command[Any]) -> None:
+        """Try once, and ignore the outcome."""
+        self.send(command, lambda _: None)
 
-        def take(message: Message | None) -> None:
-            outcome: Raw | Refusal
-            if message is None:
-                if worker_id:
-                    self.workers.drop(worker_id)
-                outcome = unavailable("The game service")
-            else:
-                try:
-                    outcome = decode_reply(message.data)
-                except Refusal as refusal:
-                    outcome = refusal
-            on_reply(outcome)
-
-        subject = subjects.worker(worker_id) if worker_id else subjects.ANY_WORKER
-        return self._bus.call(subject, encode(command), take, timeout_s)
-
-    async def ask(self, command: Command, kind: type[T], patience_s: float = PATIENCE_S) -> T:
-        """Try until there is an answer, a real refusal or no patience left."""
-        give_up_at = monotonic() + patience_s
-        while True:
-            outcome = await self._attempt(command, min(ATTEMPT_S, patience_s))
-            if not isinstance(outcome, Refusal):
-                return msgspec.json.decode(outcome, type=kind)
-            if outcome.code != "unavailable" or monotonic() + RETRY_PAUSE_S > give_up_at:
-                raise outcome
-            await asyncio.sleep(RETRY_PAUSE_S)
-
-    def _attempt(self, command: Command, timeout_s: float) -> asyncio.Future[Raw | Refusal]:
+    async def ask_json(self, command: Command[Any], patience_s: float = PATIENCE_S) -> Raw:
+        """The reply as it came. A refusal is raised."""
         future: asyncio.Future[Raw | Refusal] = asyncio.get_running_loop().create_future()
 
         def settle(outcome: Raw | Refusal) -> None:
             if not future.done():
                 future.set_result(outcome)
 
-        self.send(command, settle, timeout_s)
-        return future
+        delivery = self.send(command, settle, patience_s)
+        try:
+            outcome = await future
+        finally:
+            delivery.cancel()
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return outcome

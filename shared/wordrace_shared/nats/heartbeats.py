@@ -1,51 +1,83 @@
-"""Which game workers are alive, and which of them a key goes to.
+"""Which game workers are alive, what time it is for each, and which of them a key goes to.
 
 Two processes may disagree for a moment. That costs reads and conflicts, and nothing else.
+A heartbeat's body is only the worker's id, since every release reads it. The rest is in headers.
 """
 
 from hashlib import blake2b
 from time import monotonic
+from typing import NamedTuple
 
-from ..contracts import subjects
+from ..contracts import formats, subjects
+from ..contracts.formats import Formats
 from ..contracts.ids import is_id
+from ..runtime.clock import system_clock
 from .bus import Bus, Message
 
 HEARTBEAT_S = 0.5
 SILENCE_S = 2.0
 MAX_WORKERS = 1024
 _LEAVING = "-"
+_TIME = "Wordrace-Time"
+_FORMATS = "Wordrace-Formats"
 
 
 def announce(bus: Bus, worker_id: str, *, leaving: bool = False) -> None:
-    bus.post(subjects.WORKERS, f"{_LEAVING if leaving else ''}{worker_id}".encode())
+    body = f"{_LEAVING if leaving else ''}{worker_id}".encode()
+    headers = {_TIME: str(system_clock()), _FORMATS: formats.NEWEST.label}
+    bus.post(subjects.WORKERS, body, headers=headers)
+
+
+class _Heartbeat(NamedTuple):
+    heard_at_s: float
+    # How far the worker's clock is ahead of ours. Any delay on the way makes this too low, which
+    # errs on the safe side: a command expires a little early.
+    ahead_ms: int
+    formats: Formats
 
 
 class Workers:
     def __init__(self) -> None:
-        self._heard: dict[str, float] = {}
+        self._latest: dict[str, _Heartbeat] = {}
 
     async def listen(self, bus: Bus) -> None:
         await bus.subscribe(subjects.WORKERS, self._hear)
 
     def _hear(self, message: Message) -> None:
-        text = message.data.decode()
+        text, headers = message.data.decode(), message.headers or {}
         if text.startswith(_LEAVING):
             self.drop(text.removeprefix(_LEAVING))
         elif is_id(text):
-            now = monotonic()
-            self._heard = {w: at for w, at in self._heard.items() if at > now - SILENCE_S}
-            if len(self._heard) < MAX_WORKERS:
-                self._heard[text] = now
+            self._latest = {w: beat for w, beat in self._latest.items() if self.heard(w)}
+            if text in self._latest or len(self._latest) < MAX_WORKERS:
+                ahead_ms = int(headers[_TIME]) - system_clock() if _TIME in headers else 0
+                known = formats.from_label(headers.get(_FORMATS))
+                self._latest[text] = _Heartbeat(monotonic(), ahead_ms, known)
 
     def drop(self, worker_id: str) -> None:
         """Route round a worker until it is heard again."""
-        self._heard.pop(worker_id, None)
+        self._latest.pop(worker_id, None)
+
+    def heard(self, worker_id: str, within_s: float = SILENCE_S) -> bool:
+        beat = self._latest.get(worker_id)
+        return beat is not None and beat.heard_at_s > monotonic() - within_s
 
     def any_alive(self) -> bool:
-        return any(at > monotonic() - SILENCE_S for at in self._heard.values())
+        return any(map(self.heard, self._latest))
+
+    def formats(self) -> list[Formats]:
+        """What each live worker can read and write."""
+        return [beat.formats for worker, beat in self._latest.items() if self.heard(worker)]
+
+    def time_ms(self, worker_id: str | None) -> int:
+        """The time on that worker's machine, or on this one if the worker is unknown."""
+        beat = self._latest.get(worker_id or "")
+        return system_clock() + (beat.ahead_ms if beat else 0)
 
     def owner(self, key: str) -> str | None:
         """Rendezvous hashing: when a worker comes or goes, only its own keys move."""
-        if len(self._heard) <= 1:
-            return next(iter(self._heard), None)
-        return max(self._heard, key=lambda w: blake2b(f"{w}{key}".encode(), digest_size=8).digest())
+        if len(self._latest) <= 1:
+            return next(iter(self._latest), None)
+        return max(
+            self._latest, key=lambda w: blake2b(f"{w}{key}".encode(), digest_size=8).digest()
+        )

@@ -1,7 +1,7 @@
 """Requests and replies between services."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 import structlog
@@ -12,8 +12,6 @@ from ..contracts.errors import NoReply, Refusal, busy, unavailable
 from ..contracts.queries import Query
 from ..runtime.tasks import Tasks
 from .bus import Bus, Message, Subscription
-
-T = TypeVar("T")
 
 log = structlog.get_logger()
 encode = msgspec.json.Encoder().encode
@@ -80,12 +78,12 @@ async def serve(
     return await bus.subscribe(subject, take, queue="servers")
 
 
-async def ask_leaderboard(bus: Bus, query: Query, kind: type[T], timeout_s: float = 2.0) -> T:
+async def ask_leaderboard(bus: Bus, query: Query[Any], timeout_s: float = 2.0) -> Raw:
     """Ask twice at most, since another process may answer where one has just died."""
     for _ in range(2):
         try:
             data = await bus.request(subjects.QUERY, encode(query), timeout_s)
         except NoReply:
             continue
-        return msgspec.json.decode(decode_reply(data), type=kind)
+        return decode_reply(data)
     raise unavailable("The leaderboard")

@@ -1,11 +1,22 @@
-"""The few JetStream calls that we use. Each raises `NoReply` if the outcome is unknown."""
+"""The few JetStream calls that we use. Each raises `NoReply` if the outcome is unknown.
 
+They are plain requests on our `Bus`, and not calls to nats-py's JetStream API, for three reasons:
+
+- That API belongs to one client. `Bus` replaces its client when nats-py closes for good, bounds
+  the calls in flight, and fails them as soon as a reconnect has lost their replies.
+- It turns each reply into dataclasses through the standard `json` module, and an append is on the
+  path of every move.
+- We need what it doesn't offer. A read must come from a leader that is known to be in touch with
+  its peers, and a follower must have no cursor but its caller's own.
+"""
+
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from ..contracts.errors import NoReply, Refusal
+from ..contracts.errors import Conflict, NoReply, Refusal
 from .bus import Bus
 
 T = TypeVar("T")
@@ -19,10 +30,6 @@ _OUT_OF_ROOM = {10002, 10023, 10028, 10047}
 
 # Replicas answer a heartbeat every second, and call an election after 4 s or more without one.
 _LEASE_S = 3.0
-
-
-class Conflict(Exception):
-    """Somebody else wrote to the subject first."""
 
 
 class StreamError(NoReply):
@@ -120,6 +127,23 @@ async def info(bus: Bus, stream: str) -> StreamInfo | None:
         if error.code == _NO_STREAM:
             return None
         raise
+
+
+class LeaderLease:
+    """Check it before a read. A leader that was replaced unawares would deny what came since."""
+
+    def __init__(self, bus: Bus, stream: str) -> None:
+        self._bus = bus
+        self._stream = stream
+        self._until_s = 0.0
+
+    async def check(self) -> None:
+        asked_at_s = monotonic()
+        if asked_at_s >= self._until_s:
+            found = await info(self._bus, self._stream)
+            self._until_s = asked_at_s + (found.lease_s if found else 0)
+            if monotonic() >= self._until_s:
+                raise NoReply(f"{self._stream} has no leader that is in touch with its peers.")
 
 
 async def create(

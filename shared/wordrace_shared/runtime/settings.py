@@ -29,6 +29,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     replicas: Annotated[int, Meta(ge=1, le=5)] = 1
     log_max_bytes: Annotated[int, Meta(ge=0)] = 0
 
+    # Whether a game worker switches its newest rules and events on as it starts. `serve` does.
+    auto_switch_on: bool = False
     demo: bool = False
     rate_limits: Literal["on", "off"] = "on"
     # The address that players use, if it isn't the request's own.

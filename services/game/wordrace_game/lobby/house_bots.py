@@ -18,10 +18,11 @@ from wordrace_shared.wire.matches import NewMatch
 
 from ..match.due_times import STANDARD_CLOCK_S
 from ..match.state import Match
-from ..play.match_store import Matches
+from ..play.match_store import MatchStore
 from ..play.moves import Moves
+from ..rules.moves import as_stored
 from ..slices import in_slices
-from .new_matches import Lobby
+from .new_matches import NewMatches
 
 MAX_BOT_SEATS = 20_000
 POLL_MS = 500
@@ -32,7 +33,7 @@ DEMO_KEY = "demorace"
 
 class HouseBots:
     def __init__(
-        self, matches: Matches, moves: Moves, clock: Clock, owns: Callable[[str], bool]
+        self, matches: MatchStore, moves: Moves, clock: Clock, owns: Callable[[str], bool]
     ) -> None:
         self._matches = matches
         self._moves = moves
@@ -68,12 +69,11 @@ class HouseBots:
             self._playing.discard((match_id, number))
 
     async def _move(self, match: Match, number: int) -> None:
-        seat = match.seats[number]
+        seat, bot = match.seats[number], match.game.house_bot
+        assert bot is not None, "a house bot is seated only at a game that has one"
         # Its luck comes from the id, which is public, and never from the seed.
         luck = zlib.crc32(f"{match.id}:{number}".encode())
-        thinking = match.game.bot_move(
-            seat.position, len(seat.moves), HOUSE_BOTS[seat.player_id], luck
-        )
+        thinking = bot.choose(seat.position, len(seat.moves), HOUSE_BOTS[seat.player_id], luck)
         move, ponder_ms = await in_slices(thinking)
         since_ms = seat.moves[-1].at_ms if seat.moves else seat.starts_at_ms or 0
         while latest := self._matches.cached(match.id):
@@ -81,7 +81,7 @@ class HouseBots:
             if latest.over:
                 return
             if wait_ms <= 0:
-                await self._moves.make(match.id, seat.player_id, move)
+                await self._moves.make(match.id, seat.player_id, as_stored(move))
                 return
             await asyncio.sleep(min(wait_ms, POLL_MS) / 1000)
 
@@ -93,9 +93,12 @@ def _may_hurry(match: Match) -> bool:
     return roomy and bool(people) and all(seat.finished for seat in people)
 
 
-async def run_demo(lobby: Lobby, matches: Matches, owns: Callable[[str], bool]) -> None:
+async def run_demo(
+    new_matches: NewMatches, matches: MatchStore, owns: Callable[[str], bool]
+) -> None:
     """Race two house bots, over and over, on each game and level in turn."""
-    boards = itertools.cycle([(game, lvl) for game, info in GAMES.items() for lvl in info.levels])
+    games = {game: info.levels for game, info in GAMES.items() if info.house_bots}
+    boards = itertools.cycle([(game, level) for game in games for level in games[game]])
     host = Actor(HOUSE_BOT_IDS["master"], bot=True)
     match_id = None
     while True:
@@ -104,7 +107,7 @@ async def run_demo(lobby: Lobby, matches: Matches, owns: Callable[[str], bool]) 
             if owns(DEMO_KEY) and (match_id is None or (await matches.get(match_id)).over):
                 game, level = next(boards)
                 request = NewMatch(game, "challenge", level, listed=True, bots=("adept",))
-                match_id = (await lobby.create(new_id(), host, request)).id
+                match_id = (await new_matches.create(new_id(), host, request)).id
         except NoReply:
             continue
         except Refusal:

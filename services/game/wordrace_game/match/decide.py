@@ -1,61 +1,32 @@
 """What each command does to a match. The time arrives with the command.
 
 Each decision adds events to a `Draft` or raises `Refusal`. One that adds none has been made
-before. The caller runs `pass_time` first, so the others need not look at deadlines.
+before. The repository runs `pass_time` first, so the others need not look at deadlines.
 """
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
+import msgspec
+from msgspec import Struct
 
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.commands import Actor
-from wordrace_shared.contracts.errors import Refusal, unknown_match
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import CancelReason
-from wordrace_shared.wire.moves import Move
 
+from ..aggregate import Draft
 from . import due_times
 from .results import counts_as_it_goes, earnings, verdict
-from .state import Match, begin, evolve
+from .state import Match
+
+MatchDraft = Draft[Match, ev.Event]
 
 
-class Draft:
-    """The events of one entry, and the match as they leave it."""
-
-    __slots__ = ("before", "events", "latest", "match_id", "now_ms")
-
-    def __init__(self, match_id: str, before: Match | None, now_ms: int) -> None:
-        self.match_id = match_id
-        self.before = self.latest = before
-        # Workers' clocks differ a little, and a match's time must never run backwards.
-        self.now_ms = max(now_ms, before.updated_at_ms) if before else now_ms
-        self.events: list[ev.Event] = []
-
-    @property
-    def match(self) -> Match:
-        if self.latest is None:
-            raise unknown_match()
-        return self.latest
-
-    def add(self, *events: ev.Event) -> None:
-        for event in events:
-            if isinstance(event, ev.Created):
-                self.latest = begin(self.match_id, event, self.now_ms)
-            else:
-                self.latest = evolve(self.match, event, self.now_ms)
-            self.events.append(event)
-
-    def seal(self) -> tuple[ev.Entry, Match]:
-        version = self.match.version + 1
-        entry = ev.Entry(ev.EVENT_VERSION, version, self.now_ms, tuple(self.events))
-        return entry, replace(self.match, version=version, updated_at_ms=self.now_ms)
-
-
-def pass_time(draft: Draft) -> None:
+def pass_time(draft: MatchDraft) -> None:
     due_ms = due_times.due_ms(draft.latest) if draft.latest else None
     if due_ms is None or draft.now_ms < due_ms:
         return
-    match = draft.match
+    match = draft.state
     if match.status == "waiting":
         draft.add(ev.Cancelled("expired"))
     elif match.status == "countdown":
@@ -71,16 +42,16 @@ def pass_time(draft: Draft) -> None:
 
 
 def create(
-    draft: Draft, created: ev.Created, actors: Iterable[Actor], skill: ev.Skill | None = None
+    draft: MatchDraft, created: ev.Created, actors: Iterable[Actor], skill: ev.Skill | None = None
 ) -> None:
     draft.add(created)
     for actor in actors:
         join(draft, actor, skill)
 
 
-def join(draft: Draft, actor: Actor, skill: ev.Skill | None = None) -> None:
+def join(draft: MatchDraft, actor: Actor, skill: ev.Skill | None = None) -> None:
     """Only quick match gives a skill, and only with one can a rated seat be taken."""
-    match = draft.match
+    match = draft.state
     created = match.created
     if match.seat_of(actor.id) is not None:
         return
@@ -91,11 +62,11 @@ def join(draft: Draft, actor: Actor, skill: ev.Skill | None = None) -> None:
     if (created.rated and skill is None) or (created.invited and actor.id not in created.invited):
         raise Refusal(403, "not_invited", "This seat is kept for someone else, but you can watch.")
     draft.add(ev.Joined(len(match.seats), actor.id, actor.bot, skill))
-    if created.pace == "live" and not draft.match.seats_open:
+    if created.pace == "live" and not draft.state.seats_open:
         _schedule(draft)
 
 
-def start(draft: Draft, player_id: str) -> None:
+def start(draft: MatchDraft, player_id: str) -> None:
     match = _as_creator(draft, player_id)
     if match.over:
         raise _match_over()
@@ -106,7 +77,7 @@ def start(draft: Draft, player_id: str) -> None:
     _schedule(draft)
 
 
-def withdraw(draft: Draft, player_id: str, reason: CancelReason = "withdrawn") -> None:
+def withdraw(draft: MatchDraft, player_id: str, reason: CancelReason = "withdrawn") -> None:
     match = _as_creator(draft, player_id)
     if match.status == "cancelled":
         return
@@ -116,13 +87,13 @@ def withdraw(draft: Draft, player_id: str, reason: CancelReason = "withdrawn") -
     draft.add(ev.Cancelled(reason))
 
 
-def void(draft: Draft) -> None:
-    if draft.match.cancel_reason != "voided":
+def void(draft: MatchDraft) -> None:
+    if draft.state.cancel_reason != "voided":
         draft.add(ev.Cancelled("voided"))
 
 
-def continue_in(draft: Draft, next_match_id: str) -> None:
-    if draft.match.next_match_id is None:
+def continue_in(draft: MatchDraft, next_match_id: str) -> None:
+    if draft.state.next_match_id is None:
         draft.add(ev.Continued(next_match_id))
 
 
@@ -133,11 +104,11 @@ def seat_of(match: Match, player_id: str) -> int:
     return number
 
 
-def seat_to_move(match: Match, player_id: str, move: Move) -> int | None:
+def seat_to_move(match: Match, player_id: str, move: ev.StoredMove) -> int | None:
     """The seat that may try this move, or None if the move is already stored."""
     number = seat_of(match, player_id)
     moves = match.seats[number].moves
-    if move.n < len(moves) and moves[move.n].event.move == move:
+    if 0 <= move["n"] < len(moves) and moves[move["n"]].move == match.game.read_move(move):
         return None
     if match.over:
         raise _match_over()
@@ -150,9 +121,22 @@ def check_started(match: Match, number: int) -> None:
         raise Refusal(409, "not_started", "The race hasn't started. Wait for the countdown.")
 
 
-def make_move(draft: Draft, moved: ev.Moved) -> None:
+def preview(match: Match, player_id: str, selection: object) -> Struct:
+    number, ability = seat_of(match, player_id), match.game.preview
+    check_started(match, number)
+    no_such_preview = Refusal(400, "wrong_game", f"{match.info.title} has no such preview.")
+    if ability is None:
+        raise no_such_preview
+    try:
+        selection = msgspec.convert(selection, ability.selection_type)
+    except msgspec.ValidationError:
+        raise no_such_preview from None
+    return ability.answer(match.seats[number].position, selection)
+
+
+def make_move(draft: MatchDraft, moved: ev.Moved) -> None:
     draft.add(moved)
-    match = draft.match
+    match = draft.state
     if counts_as_it_goes(match):
         draft.add(*earnings(match, moved.seat, draft.now_ms))
     if match.seats[moved.seat].finished:
@@ -160,8 +144,8 @@ def make_move(draft: Draft, moved: ev.Moved) -> None:
         pass_time(draft)  # A game from the Archive has no secret left to keep.
 
 
-def _end_if_done(draft: Draft, at_ms: int, *, out_of_time: bool = False) -> None:
-    match = draft.match
+def _end_if_done(draft: MatchDraft, at_ms: int, *, out_of_time: bool = False) -> None:
+    match = draft.state
     if not out_of_time and (match.seats_open or not all(seat.finished for seat in match.seats)):
         return
     ending = verdict(match)
@@ -171,16 +155,16 @@ def _end_if_done(draft: Draft, at_ms: int, *, out_of_time: bool = False) -> None
     draft.add(ending)
 
 
-def _schedule(draft: Draft) -> None:
+def _schedule(draft: MatchDraft) -> None:
     starts_at_ms = draft.now_ms + due_times.COUNTDOWN_MS
-    clock_s = draft.match.created.clock_s or due_times.STANDARD_CLOCK_S
+    clock_s = draft.state.created.clock_s or due_times.STANDARD_CLOCK_S
     draft.add(ev.Scheduled(starts_at_ms, starts_at_ms + clock_s * 1000))
 
 
-def _as_creator(draft: Draft, player_id: str) -> Match:
-    if draft.match.seat_of(player_id) != 0:
+def _as_creator(draft: MatchDraft, player_id: str) -> Match:
+    if draft.state.seat_of(player_id) != 0:
         raise Refusal(403, "not_creator", "Only the player who made this match can do that.")
-    return draft.match
+    return draft.state
 
 
 def _match_over() -> Refusal:

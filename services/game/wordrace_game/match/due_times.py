@@ -1,4 +1,4 @@
-"""When things fall due."""
+"""When a match next changes by time alone. `deadlines/` is what wakes it then."""
 
 import datetime as dt
 

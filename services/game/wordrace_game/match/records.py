@@ -5,11 +5,13 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.wire.moves import Move, Resign
+from wordrace_shared.contracts.events import Moved
 from wordrace_shared.wire.players import Player
 from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
 
-from ..rules.game import Fields, Work
+from ..rules.game import Fields
+from ..rules.moves import Move, Resign, as_stored
+from ..rules.work import Work
 from . import views
 from .state import Match, PlayedMove, Seat, commitment_to, evolve, position_after
 
@@ -69,7 +71,8 @@ def replay(match: Match, cursor: str | None) -> Work[Fields]:
         if page_bytes > MAX_PAGE_BYTES:
             page["next_cursor"] = str(index)
             break
-        before, state = state, evolve(state, played.event, played.at_ms)
+        moved = Moved(played.seat, as_stored(played.move), played.advice, played.streak_day)
+        before, state = state, evolve(state, moved, played.at_ms)
         if index >= int(text):
             step = msgspec.json.encode((yield from _step(before, state, played, at_ms)))
             page["steps"].append(Raw(step))
@@ -78,7 +81,7 @@ def replay(match: Match, cursor: str | None) -> Work[Fields]:
 
 
 def _step(before: Match, after: Match, played: PlayedMove, at_ms: int) -> Work[Fields]:
-    number, move = played.event.seat, played.event.move
+    number, move = played.seat, played.move
     old, new = (views.play_of(state, None, number) for state in (before, after))
     missed = None
     if not isinstance(move, Resign):
@@ -93,19 +96,23 @@ def _recorded_moves(match: Match, seat: Seat) -> Work[list[Fields]]:
     for index, played in enumerate(seat.moves):
         if index % MOVES_PER_SLICE == 0:
             yield
-        moved = played.event
-        before, position = position, position_after(match, position, moved)
-        fields = {**_as_sent(moved.move), "at_ms": _elapsed_ms(seat, played), "score": played.score}
-        if moved.advice is not None:
-            fields["advice"] = moved.advice
-        if moved.streak_day:
-            fields["streak_day"] = moved.streak_day
+        before = position
+        position = position_after(match.game, before, played.move, played.advice, played.streak_day)
+        fields = {
+            **_as_sent(played.move),
+            "at_ms": _elapsed_ms(seat, played),
+            "score": played.score,
+        }
+        if played.advice is not None:
+            fields["advice"] = played.advice
+        if played.streak_day:
+            fields["streak_day"] = played.streak_day
         recorded.append(fields | match.game.witness(before, position))
     return recorded
 
 
 def _as_sent(move: Move) -> Fields:
-    fields: Fields = msgspec.to_builtins(move)
+    fields = as_stored(move)
     del fields["n"]
     return fields
 

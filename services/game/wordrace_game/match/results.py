@@ -65,6 +65,6 @@ def earnings(match: Match, number: int, at_ms: int) -> list[ev.Event]:
 
     events: list[ev.Event] = [ev.Scored(number, score, match.game.tags(seat.position), on_day)]
     if ranked and not seat.bot:
-        reached_ms = next(made.at_ms for made in seat.moves if made.score == score)
+        reached_ms = next(played.at_ms for played in seat.moves if played.score == score)
         events.append(ev.Ranked(number, score, reached_ms, day))
     return events

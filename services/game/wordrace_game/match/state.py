@@ -10,14 +10,17 @@ from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, GameInfo
 from wordrace_shared.wire.matches import CancelReason, Status
-from wordrace_shared.wire.moves import Resign
 
-from ..rulebooks import RULEBOOKS
 from ..rules.game import Game, Terms
+from ..rules.moves import Move, Resign
+from ..rules.rulebook import Rulebook
 
 
 class PlayedMove(Struct, frozen=True, gc=False):
-    event: ev.Moved
+    seat: int
+    move: Move
+    advice: int | None
+    streak_day: int
     at_ms: int
     # The seat's score after the move.
     score: int | None
@@ -38,7 +41,7 @@ class Seat(Struct, frozen=True):
 
 
 class Match(Struct, frozen=True):
-    """`version` is the number of entries folded. It is a `MatchFacts` to its game."""
+    """`version` is the number of entries folded. Its game sees it as `MatchFacts`."""
 
     id: str
     created: ev.Created
@@ -49,7 +52,6 @@ class Match(Struct, frozen=True):
     in_step: bool
     status: Status
     version: int = 0
-    updated_at_ms: int = 0
     seats: tuple[Seat, ...] = ()
     starts_at_ms: int | None = None
     deadline_ms: int | None = None
@@ -78,10 +80,7 @@ def commitment_to(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
-def begin(match_id: str, created: ev.Created, at_ms: int) -> Match:
-    if created.rules not in RULEBOOKS:
-        raise ev.DamagedEntry(f"rules version {created.rules} is unknown to this release")
-    rulebook = RULEBOOKS[created.rules]()
+def begin(match_id: str, created: ev.Created, at_ms: int, rulebook: Rulebook) -> Match:
     if rulebook.words_hash != created.words_hash:
         raise ev.DamagedEntry(f"the word lists are not those of rules version {created.rules}")
     game = rulebook.games[created.game]
@@ -135,49 +134,37 @@ def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
     raise ev.DamagedEntry(f"{type(event).__name__} does not belong here")
 
 
-def fold(match_id: str, match: Match | None, entry: ev.Entry) -> Match:
-    """Take in an entry from the log, or raise `DamagedEntry`."""
-    expected = match.version + 1 if match else 1
-    if entry.number != expected:
-        raise ev.DamagedEntry(f"entry {entry.number} stands where {expected} should")
-    try:
-        for event in entry.events:
-            if match is not None:
-                match = evolve(match, event, entry.at_ms)
-            elif isinstance(event, ev.Created):
-                match = begin(match_id, event, entry.at_ms)
-            else:
-                break
-    except (Refusal, LookupError, TypeError, ValueError) as error:
-        raise ev.DamagedEntry(f"entry {entry.number} does not replay: {error}") from error
-    if match is None:
-        raise ev.DamagedEntry("the match does not begin with its creation")
-    return replace(match, version=entry.number, updated_at_ms=entry.at_ms)
-
-
-def position_after(match: Match, position: Any, event: ev.Moved) -> Any:
-    if isinstance(event.move, Resign):
-        return position
-    return match.game.apply(position, event.move, event.advice, event.streak_day)
-
-
 def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
-    seat = match.seats[event.seat]
+    seat, game = match.seats[event.seat], match.game
     if seat.finished:
         raise Refusal(409, "seat_finished", "Your game is over, so no more moves count.")
-    if event.move.n != len(seat.moves):
+    if event.move["n"] != len(seat.moves):
         detail = f"Your next move is number {len(seat.moves)}. Look at the board, and move again."
         raise Refusal(409, "wrong_move_number", detail)
-    resigned = isinstance(event.move, Resign)
-    position = position_after(match, seat.position, event)
+    move = game.require_move(event.move)
+    resigned = isinstance(move, Resign)
+    position = position_after(game, seat.position, move, event.advice, event.streak_day)
+    played = PlayedMove(event.seat, move, event.advice, event.streak_day, at_ms, position.score)
     return replace(
         seat,
         position=position,
         history=(*seat.history, position) if match.in_step else (),
-        moves=(*seat.moves, PlayedMove(event, at_ms, position.score)),
+        moves=(*seat.moves, played),
         finished=resigned or position.finished,
         resigned=resigned,
     )
+
+
+def position_after(
+    game: Game[Any, Any], position: Any, move: Move, advice: int | None, streak_day: int
+) -> Any:
+    if isinstance(move, Resign):
+        return position
+    if advice is not None and game.advice:
+        return game.advice.apply(position, move, advice)
+    if streak_day and game.prize:
+        return game.prize.apply(position, move, streak_day)
+    return game.apply(position, move)
 
 
 def _new_seat(match: Match, event: ev.Joined, at_ms: int) -> Seat:

@@ -4,8 +4,7 @@ import datetime as dt
 import hmac
 from functools import lru_cache
 
-from .game import ARCHIVE_START
-
+ARCHIVE_START = dt.date(2026, 1, 1)
 REST_DAYS = 366
 _DAYS_AT_A_TIME = 512
 

@@ -1,24 +1,28 @@
 """What a match needs of a game. A new game is one more `Game`, and the match code stays as it is.
 
-Positions are immutable. A game never sees `resign`, a wrong `n` or a move by a finished seat.
+Positions are immutable. A game never sees `resign`, a wrong `n`, another game's move, or a move by
+a seat that has finished.
 """
 
 import datetime as dt
-from collections.abc import Generator, Hashable, Sequence
-from typing import Any, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
 
+import msgspec
 from msgspec import Struct
 
-from wordrace_shared.wire.matches import Mode, Strength
-from wordrace_shared.wire.moves import Move
+from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.events import StoredMove
+from wordrace_shared.wire.matches import Mode
 from wordrace_shared.wire.records import MissedMove
-from wordrace_shared.wire.suit_spell import Readout
 
-ARCHIVE_START = dt.date(2026, 1, 1)
+from .abilities import Advice, HouseBot, Preview, Prize
+from .daily_draws import as_seed, secret_number
+from .moves import Move, Resign
+from .work import Work, finish
 
-T = TypeVar("T")
-# Long work yields about once a millisecond, so that its caller can serve other matches between.
-Work = Generator[None, None, T]
 Fields = dict[str, Any]
 
 
@@ -85,64 +89,99 @@ class MatchFacts(Protocol[P_co]):
         """Nothing is secret any more, though a seat that never started still shows no letter."""
 
 
-class Game(Protocol[P, Sight]):
-    def daily_seed(self, secret: bytes, level: str, day: dt.date) -> str: ...
+class Game(ABC, Generic[P, Sight]):
+    """Give `id`, `moves` and the four abstract methods. Override the rest only where you differ."""
 
-    def notices(self, secret: bytes, day: dt.date) -> dict[str, str]:
-        """What everyone is shown on that day."""
+    id: str
+    moves: tuple[type[Move], ...]
 
-    def set_up(self, mode: Mode, seed: str, notices: dict[str, str]) -> Work[Fields]: ...
+    advice: Advice[P] | None = None
+    prize: Prize[P] | None = None
+    preview: Preview[P] | None = None
+    house_bot: HouseBot[P] | None = None
 
-    def check_setup(self, terms: Terms) -> str | None:
-        """Why a record's `setup`, which may hold anything, can't be this seed's, if it can't."""
-
+    @abstractmethod
     def start(self, terms: Terms) -> P: ...
 
-    def advise(self, position: P, move: Move) -> Work[int | None]:
-        """The answer to a hint that takes a search. None for any other move, or a refused one."""
+    @abstractmethod
+    def apply(self, position: P, move: Move) -> P:
+        """Make the move, or raise `Refusal`."""
 
-    def apply(self, position: P, move: Move, advice: int | None, streak_day: int) -> P:
-        """Make the move, or raise `Refusal`. A prize is paid only if `streak_day` is above 0."""
-
-    def earns_prize(self, before: P, after: P) -> bool: ...
-
-    def witness(self, before: P, after: P) -> Fields:
-        """What a record notes beside a move, so that a changed move can be named. Plain JSON."""
-
-    def tags(self, position: P) -> tuple[str, ...]:
-        """Feats to count in the player's statistics."""
-
-    def preview(self, position: P, cards: Sequence[int]) -> Readout: ...
-
+    @abstractmethod
     def look(self, match: MatchFacts[P], viewer: int | None, seat: int) -> tuple[P, Sight]:
         """Which position of `seat` the viewer is shown, and how much of it. Runs on every move."""
 
+    @abstractmethod
     def render(self, position: P, sight: Sight) -> Fields:
-        """`score`, `hidden` and all of this game's `SeatFields`.
+        """`score`, `hidden` and all the seat fields that the catalog lists for this game.
 
         It may also give `moves`, where the true count would tell too much.
         """
 
+    def offers(self, mode: str, level: str) -> bool:
+        """Whether this version has it. Override this if a later version adds a mode or a level."""
+        return True
+
+    def daily_seed(self, secret: bytes, level: str, day: dt.date) -> str:
+        return as_seed(secret_number(secret, f"{self.id}:seed:{level}:{day.isoformat()}"))
+
+    def notices(self, secret: bytes, day: dt.date) -> dict[str, str]:
+        """What everyone is shown on that day."""
+        return {}
+
+    def set_up(self, mode: Mode, seed: str, notices: dict[str, str]) -> Work[Fields]:
+        """What is worked out once, as a match is made, and stored as `Terms.setup`."""
+        yield from ()
+        return {}
+
+    def check_setup(self, terms: Terms) -> str | None:
+        """Why a record's `setup`, which may hold anything, can't be this seed's, if it can't."""
+        drawn = finish(self.set_up(terms.mode, terms.seed, {}))
+        for key, value in drawn.items():
+            # 36.0 and true compare equal to whole numbers, so the type must agree too.
+            given = terms.setup.get(key)
+            if given != value or type(given) is not type(value):
+                return f"the setup's {key} is not what the seed gives"
+        return None if len(terms.setup) == len(drawn) else "the setup has an unknown field"
+
     def match_fields(self, match: MatchFacts[P], viewer: int | None) -> Fields:
         """This game's fields of `Match`. An ordinary move must not change them."""
+        return {}
 
-    def bot_move(
-        self, position: P, n: int, strength: Strength, luck: int
-    ) -> Work[tuple[Move, int]]:
-        """A house bot's move, from what a player sees, and the milliseconds that it ponders."""
+    def witness(self, before: P, after: P) -> Fields:
+        """What a record notes beside a move, so that a changed move can be named. Plain JSON."""
+        return {}
+
+    def tags(self, position: P) -> tuple[str, ...]:
+        """Feats to count in the player's statistics."""
+        return ()
 
     def missed(self, before: P, after: P) -> Work[MissedMove | None]:
-        """The best move that scores more at once than the one that was made."""
+        """For a replay, the best move that scores more at once than the one that was made."""
+        yield from ()
+        return None
 
     def tables(self) -> Fields:
         """The rules' numbers, for the rules page."""
+        return {}
 
+    @cached_property
+    def moves_by_tag(self) -> dict[str, type[Move]]:
+        kinds: tuple[type[Move], ...] = (*self.moves, Resign)
+        return {str(kind.__struct_config__.tag): kind for kind in kinds}
 
-def finish(work: Work[T]) -> T:
-    """Do the work in one go."""
-    while True:
+    def read_move(self, stored: StoredMove) -> Move | None:
+        """None if it is not one of this game's."""
+        kind = self.moves_by_tag.get(str(stored.get("type")))
         try:
-            next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+            return msgspec.convert(stored, kind) if kind else None
+        except msgspec.ValidationError as error:
+            raise Refusal(400, "bad_request", f"The move is not valid: {error}.") from None
+
+    def require_move(self, stored: StoredMove) -> Move:
+        move = self.read_move(stored)
+        if move is None:
+            *others, last = self.moves_by_tag
+            detail = f"This game's moves are {', '.join(others)} and {last}."
+            raise Refusal(400, "wrong_game", detail)
+        return move

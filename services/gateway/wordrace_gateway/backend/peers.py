@@ -28,6 +28,8 @@ class Audiences(Struct):
 
     sender: str
     counts: dict[str, int]
+    # The label of the formats that it knows, for `wordrace switch-on`. The first release sent none.
+    formats: str = ""
 
 
 class OtherAudiences:

@@ -1,4 +1,4 @@
-"""The ASGI application: Litestar for HTTP, and the door for sockets."""
+"""The ASGI application: Litestar for HTTP, and `handshake.py` for sockets."""
 
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
@@ -21,7 +21,7 @@ from .callers import has_sound_host
 from .handshake import admit
 from .openapi import COMPONENTS, complete
 from .problems import deny, problem_response
-from .routes import health, identity, matches, me, payments, standings
+from .routes import health, identity, matches, me, payments, previews, standings
 from .routes.common import screen, screen_page
 
 _API_HEADERS = {"cache-control": "no-database", "x-content-type-options": "nosniff"}
@@ -31,12 +31,12 @@ _DESCRIPTION = "Races at word games. A match's WebSocket is at /api/v1/matches/{
 def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
     async def describe_match(match_id: str) -> Match | None:
         try:
-            match = await gateway.named(await gateway.ask(Look(match_id, None)))
+            match = await gateway.named(Look(match_id, None))
         except Refusal:
             return None
         return msgspec.convert(match, Match)
 
-    groups = (identity, me, matches, standings, payments)
+    groups = (identity, me, matches, previews, standings, payments)
     api = Router(
         "/api/v1",
         route_handlers=[handler for group in groups for handler in group.HANDLERS],

@@ -6,6 +6,7 @@ from litestar.openapi.spec import (
     OpenAPIMediaType,
     OpenAPIResponse,
     OpenAPIType,
+    Parameter,
     Reference,
     RequestBody,
     Schema,
@@ -18,6 +19,7 @@ from wordrace_shared.wire.service import Problem
 
 from .callers import COOKIE
 from .problems import MEDIA_TYPE
+from .routes.previews import PREVIEWS
 
 _PROBLEM = Schema(
     title="Problem",
@@ -41,6 +43,7 @@ def complete(document: OpenAPI) -> None:
     _describe_problems(document)
     _mend_tuples(document)
     _name_the_games(document)
+    _describe_previews(document)
     register = (document.paths or {})["/api/v1/players"].post
     if register and isinstance(register.request_body, RequestBody):
         register.request_body.required = False
@@ -53,6 +56,21 @@ def _name_the_games(document: OpenAPI) -> None:
         fields = document.components.schemas[body.__name__].properties or {}
         fields["game"] = Schema(type=OpenAPIType.STRING, enum=list(GAMES))
         fields["level"] = Schema(type=[OpenAPIType.STRING, OpenAPIType.NULL], enum=[*levels, None])
+
+
+def _describe_previews(document: OpenAPI) -> None:
+    operation = (document.paths or {})["/api/v1/matches/{match_id}/preview"].get
+    assert operation is not None and operation.parameters is not None
+    operation.parameters += [
+        Parameter(
+            name=each.parameter,
+            param_in="query",
+            schema=Schema(type=OpenAPIType.STRING),
+            description=f"For its own game: {each.wanted}.",
+            required=len(PREVIEWS) == 1,
+        )
+        for each in PREVIEWS
+    ]
 
 
 def _mend_tuples(document: OpenAPI) -> None:

@@ -1,29 +1,16 @@
 """Fills in players' names, which no other service knows."""
 
 import time
-from collections.abc import Iterator
-from typing import Any
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.recent import Recent
 
 from ..backend.database import Database
+from .mentions import Document
 from .names import FORMER_NAME, HOUSE_BOT_NAMES, UNKNOWN_NAME
-
-Document = dict[str, Any]
 
 _TRUST_S = 30
 _MAX_REMEMBERED = 100_000
-
-
-def _players_in(document: Document) -> Iterator[Document]:
-    if "player" in document:
-        yield document["player"]
-    if "start" in document:
-        yield from _players_in(document["start"])
-    for key in ("seats", "entries", "matches"):
-        for item in document.get(key, ()):
-            yield from _players_in(item)
 
 
 class Directory:
@@ -39,9 +26,8 @@ class Directory:
         self._names.drop(player_id)
         self._changes += 1
 
-    async def fill(self, document: Document) -> bool:
+    async def fill(self, players: list[Document]) -> bool:
         """Returns false if the database could not be asked, so that a name may be wrong."""
-        players = list(_players_in(document))
         names, doubtful = dict(HOUSE_BOT_NAMES), []
         oldest_s = time.monotonic() - _TRUST_S
         for player_id in {player["id"] for player in players} - names.keys():

@@ -1,4 +1,4 @@
-"""One socket on a match, and how far it has been told."""
+"""One socket on a topic, and how far it has been told."""
 
 import msgspec
 
@@ -34,7 +34,7 @@ class Viewer:
         self.version = -1
         self.live = False
         self.held = b""
-        # Its last snapshot was of a match that had yet to end.
+        # Its last snapshot was of a topic that had yet to end.
         self.unfinished = False
 
     def reply(self, frame: bytes) -> None:

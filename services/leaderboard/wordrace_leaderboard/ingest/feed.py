@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.events import Entry
-from wordrace_shared.log.jetstream import EventLog, key_of
+from wordrace_shared.log.jetstream import LogStreams, key_of
 from wordrace_shared.nats.streams import Stored
 
 from ..projections.writer import Item, decode, matters
@@ -26,13 +26,13 @@ class LogChanged(Exception):
     """What has been projected is no longer what the log holds."""
 
 
-async def log_ends(log: EventLog) -> dict[int, int]:
+async def log_ends(log: LogStreams) -> dict[int, int]:
     """The sequence of each partition's last entry."""
     found = await asyncio.gather(*map(log.info, range(log.partitions)))
     return {p: info.state.last_seq if info.state.messages else 0 for p, info in enumerate(found)}
 
 
-async def check_cursor(log: EventLog, partition: int, cursor: Cursor) -> None:
+async def check_cursor(log: LogStreams, partition: int, cursor: Cursor) -> None:
     if cursor.sequence:
         stored = await log.at(partition, cursor.sequence)
         if stored is None or cursor_at(stored) != cursor:
@@ -49,7 +49,7 @@ class _Partition:
 class Feed:
     """Waiting on it raises `NoReply` or `LogChanged` once a partition can't be read on."""
 
-    def __init__(self, log: EventLog, cursors: Mapping[int, Cursor]) -> None:
+    def __init__(self, log: LogStreams, cursors: Mapping[int, Cursor]) -> None:
         self.events_read = 0
         self._partitions = {p: _Partition(cursor.sequence, cursor) for p, cursor in cursors.items()}
         self._filling = False
@@ -59,7 +59,7 @@ class Feed:
         for reader in self._readers:
             reader.add_done_callback(lambda _: self._news.set())
 
-    async def _read(self, log: EventLog, partition: int) -> NoReturn:
+    async def _read(self, log: LogStreams, partition: int) -> NoReturn:
         part, checked = self._partitions[partition], 0
         async with log.follow(partition, part.read.sequence) as source:
             while True:

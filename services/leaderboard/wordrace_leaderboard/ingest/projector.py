@@ -11,7 +11,7 @@ import structlog
 from prometheus_client import Gauge
 
 from wordrace_shared.contracts.errors import NoReply
-from wordrace_shared.log.jetstream import EventLog, open_log
+from wordrace_shared.log.jetstream import LogStreams, open_log
 from wordrace_shared.nats.bus import Bus
 
 from .. import database
@@ -94,7 +94,7 @@ class Projector:
                 if not crowded:
                     await asyncio.sleep(COMMIT_GAP_S)
 
-    async def _check(self, source: EventLog) -> None:
+    async def _check(self, source: LogStreams) -> None:
         if source.partitions != len(self._cursors):
             raise LogChanged("The log was replaced by one with other partitions")
         await asyncio.gather(*(check_cursor(source, *pair) for pair in self._cursors.items()))

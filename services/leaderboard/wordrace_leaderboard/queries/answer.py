@@ -14,7 +14,7 @@ from . import leaderboards, lists, profiles
 TIMEOUT_S = 1.8
 
 
-async def answer(pool: asyncpg.Pool, query: queries.Query, now_ms: int) -> object:
+async def answer(pool: asyncpg.Pool, query: queries.AnyQuery, now_ms: int) -> object:
     try:
         async with asyncio.timeout(TIMEOUT_S), database.snapshot(pool) as db:
             try:
@@ -27,7 +27,7 @@ async def answer(pool: asyncpg.Pool, query: queries.Query, now_ms: int) -> objec
     raise refusal
 
 
-async def _read(db: database.Connection, query: queries.Query, now_ms: int) -> object:
+async def _read(db: database.Connection, query: queries.AnyQuery, now_ms: int) -> object:
     match query:
         case queries.GetLeaderboard():
             return await leaderboards.scores(db, query, now_ms)

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, aclosing
 import asyncpg
 
 from wordrace_shared.contracts.errors import NoReply
-from wordrace_shared.log.jetstream import EventLog, open_log
+from wordrace_shared.log.jetstream import LogStreams, open_log
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.postgres.migrations import is_current
 from wordrace_shared.runtime.settings import Settings, SettingsError, required
@@ -51,7 +51,7 @@ async def _connect(settings: Settings, held: AsyncExitStack) -> Bus:
         raise NoReply("NATS isn't answering") from None
 
 
-async def _rebuild(source: EventLog, live: asyncpg.Pool, builder: asyncpg.Pool) -> int:
+async def _rebuild(source: LogStreams, live: asyncpg.Pool, builder: asyncpg.Pool) -> int:
     await staging.create(builder)
     async with aclosing(Feed(source, await cursors.load(builder, source.partitions))) as feed:
 

@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from wordrace_shared.wire.matches import Strength
-from wordrace_shared.wire.moves import Done, Move, Play
 from wordrace_shared.wire.suit_spell import ScoredPlay
 
 from ..dice import Dice
+from ..moves import Move
+from .moves import Done, Play
 from .position import Position
 
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from wordrace_shared.wire.suit_spell import Card, ScoredPlay
 
 from ..dice import Dice
-from ..game import Work
 from ..word_lists import WordLists
+from ..work import Work
 from .hands import RANKS, RUN_ORDER, SUITS
 from .rule_tables import Tables, Theme
 from .solver import DEAL_SIZE, SHORTEST_PLAY, ranked_plays, spellings

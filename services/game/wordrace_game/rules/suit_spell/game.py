@@ -6,19 +6,21 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Mode, Strength
-from wordrace_shared.wire.moves import Done, Hint, Move, Play
 from wordrace_shared.wire.records import MissedMove
 from wordrace_shared.wire.suit_spell import Readout, ScoredPlay
 
+from ..abilities import HouseBot, Preview
 from ..daily_draws import as_seed, pick_of_the_day, secret_number
 from ..dice import Dice
-from ..game import Fields, Terms, Work, finish
+from ..game import Fields, Game, Terms
+from ..moves import Move
 from ..word_lists import WordLists
+from ..work import Work
 from . import bots, views
 from . import position as positions
 from .deal import draw_deal, with_rack
+from .moves import Done, Hint, Play
 from .position import Position, Puzzle
 from .rule_tables import Tables
 from .solver import DEAL_SIZE, SHORTEST_PLAY, count_vowels, ranked_plays, spellings
@@ -26,7 +28,9 @@ from .solver import DEAL_SIZE, SHORTEST_PLAY, count_vowels, ranked_plays, spelli
 _PERFECT = "perfect"
 
 
-class SuitSpell:
+class SuitSpell(Game[Position, views.Sight]):
+    id = "suit_spell"
+    moves = (Play, Hint, Done)
     look = staticmethod(views.look)
     render = staticmethod(views.render)
     match_fields = staticmethod(views.match_fields)
@@ -34,14 +38,16 @@ class SuitSpell:
     def __init__(self, lists: WordLists, tables: Tables) -> None:
         self._lists = lists
         self._tables = tables
+        self.preview = Preview(tuple[int, ...], self._preview)
+        self.house_bot = HouseBot(self._bot_move)
+
+    def offers(self, mode: str, level: str) -> bool:
+        return mode in ("challenge", "daily") and level == "standard"
 
     def daily_seed(self, secret: bytes, level: str, day: dt.date) -> str:
         rack = pick_of_the_day(secret, "suit_spell:rack", len(self._lists.racks), day)
         number = secret_number(secret, f"suit_spell:seed:{level}:{day.isoformat()}")
         return as_seed(with_rack(number, rack, self._lists))
-
-    def notices(self, secret: bytes, day: dt.date) -> dict[str, str]:
-        return {}
 
     def set_up(self, mode: Mode, seed: str, notices: dict[str, str]) -> Work[Fields]:
         deal, best = yield from draw_deal(seed, self._lists, self._tables)
@@ -51,36 +57,15 @@ class SuitSpell:
             "vowels": count_vowels(best.word),
         }
 
-    def check_setup(self, terms: Terms) -> str | None:
-        drawn = finish(self.set_up(terms.mode, terms.seed, {}))
-        for key, value in drawn.items():
-            # 36.0 and true compare equal to whole numbers, so the type must agree too.
-            given = terms.setup.get(key)
-            if given != value or type(given) is not type(value):
-                return f"the setup's {key} is not what the seed gives"
-        return None if len(terms.setup) == len(drawn) else "the setup has an unknown field"
-
     def start(self, terms: Terms) -> Position:
         return Position(msgspec.convert(terms.setup, Puzzle), self._tables.plays)
 
-    def advise(self, position: Position, move: Move) -> Work[int | None]:
-        """Both hints were worked out with the deal."""
-        yield from ()
-        return None
-
-    def apply(
-        self, position: Position, move: Move, advice: int | None, streak_day: int
-    ) -> Position:
+    def apply(self, position: Position, move: Move) -> Position:
         if isinstance(move, Play):
             return positions.play(position, move.cards, self._read(position, move.cards))
         if isinstance(move, Hint):
             return positions.take_hint(position, move.hint, self._tables)
-        if isinstance(move, Done):
-            return replace(position, finished=True)
-        raise Refusal(400, "wrong_game", "Suit Spell's moves are play, hint, done and resign.")
-
-    def earns_prize(self, before: Position, after: Position) -> bool:
-        return False
+        return replace(position, finished=True)
 
     def witness(self, before: Position, after: Position) -> Fields:
         if after.plays == before.plays:
@@ -95,11 +80,11 @@ class SuitSpell:
             (best.hand, _PERFECT) if position.score == position.puzzle.max_score else (best.hand,)
         )
 
-    def preview(self, position: Position, cards: Sequence[int]) -> Readout:
+    def _preview(self, position: Position, cards: Sequence[int]) -> Readout:
         readout = self._read(position, cards)
         return replace(readout, score=position.after_hints(readout.score))
 
-    def bot_move(
+    def _bot_move(
         self, position: Position, n: int, strength: Strength, luck: int
     ) -> Work[tuple[Move, int]]:
         plays = yield from self._plays(position)

@@ -5,8 +5,8 @@ from itertools import combinations, permutations
 
 from wordrace_shared.wire.suit_spell import Card, ScoredPlay
 
-from ..game import Work
 from ..word_lists import WordLists
+from ..work import Work
 from .hands import hand_of
 from .rule_tables import Tables
 

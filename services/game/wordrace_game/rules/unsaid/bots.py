@@ -3,11 +3,12 @@
 from msgspec import Struct
 
 from wordrace_shared.wire.matches import Strength
-from wordrace_shared.wire.moves import Drop, Move
 
 from ..dice import Dice
-from ..game import Work
+from ..moves import Move
+from ..work import Work
 from .board import open_columns
+from .moves import Drop
 from .position import Position
 from .search import best_column
 

@@ -1,24 +1,25 @@
 """Unsaid, as a match sees it."""
 
 import datetime as dt
-from collections.abc import Sequence
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Mode, Strength
-from wordrace_shared.wire.moves import Drop, Hint, Hold, Move
 from wordrace_shared.wire.records import MissedMove
-from wordrace_shared.wire.suit_spell import Readout
 
-from ..daily_draws import as_seed, pick_of_the_day, secret_number
+from ..abilities import Advice, HouseBot, Prize
+from ..daily_draws import pick_of_the_day
 from ..dice import Dice
-from ..game import Fields, MatchFacts, Terms, Work
+from ..game import Fields, Game, MatchFacts, Terms
+from ..moves import Move
 from ..word_lists import WordLists
+from ..work import Work
 from . import bots, views
 from . import position as positions
 from .board import to_columns
 from .drop import Scoring
 from .finder import Finder
 from .labels import describe
+from .moves import Drop, Hint, Hold
 from .position import Parameters, Position
 from .rule_tables import Tables
 from .search import HINT_WIDTH, best_column, missed_drop
@@ -26,7 +27,9 @@ from .search import HINT_WIDTH, best_column, missed_drop
 _WORD = "word_of_the_day"
 
 
-class Unsaid:
+class Unsaid(Game[Position, views.Sight]):
+    id = "unsaid"
+    moves = (Drop, Hold, Hint)
     look = staticmethod(views.look)
     render = staticmethod(views.render)
 
@@ -34,9 +37,12 @@ class Unsaid:
         self._daily_words = lists.daily
         self._tables = tables
         self._finder = Finder(lists, tables.familiar_length)
+        self.advice = Advice(_find_hint, _show_hint)
+        self.prize = Prize(_finds_the_word, _move)
+        self.house_bot = HouseBot(_bot_move)
 
-    def daily_seed(self, secret: bytes, level: str, day: dt.date) -> str:
-        return as_seed(secret_number(secret, f"unsaid:seed:{level}:{day.isoformat()}"))
+    def offers(self, mode: str, level: str) -> bool:
+        return mode in self._tables.letters and level in self._tables.levels
 
     def notices(self, secret: bytes, day: dt.date) -> dict[str, str]:
         words = self._daily_words
@@ -61,35 +67,8 @@ class Unsaid:
         parameters = Parameters(scoring, terms.seed, tables.letters[terms.mode], hints)
         return positions.start(parameters)
 
-    def advise(self, position: Position, move: Move) -> Work[int | None]:
-        if not isinstance(move, Hint) or move.hint is not None:
-            return None
-        try:
-            positions.check_hint(position)
-        except Refusal:
-            return None
-        return (yield from best_column(position, position.in_view, HINT_WIDTH))
-
-    def apply(
-        self, position: Position, move: Move, advice: int | None, streak_day: int
-    ) -> Position:
-        if isinstance(move, Drop):
-            return positions.drop(position, move.column, from_slot=move.held, streak_day=streak_day)
-        if isinstance(move, Hold):
-            return positions.hold(position)
-        if not isinstance(move, Hint):
-            raise Refusal(400, "wrong_game", "Unsaid's moves are drop, hold, hint and resign.")
-        if move.hint is not None:
-            raise Refusal(400, "unknown_hint", "Unsaid has one kind of hint. Leave `hint` out.")
-        positions.check_hint(position)
-        if advice is None:
-            raise Refusal(422, "bad_advice", "A hint must name a column.")
-        return positions.show_hint(position, advice)
-
-    def earns_prize(self, before: Position, after: Position) -> bool:
-        return (
-            after.word_found and not before.word_found and not after.parameters.scoring.prize_paid
-        )
+    def apply(self, position: Position, move: Move) -> Position:
+        return _move(position, move, streak_day=0)
 
     def witness(self, before: Position, after: Position) -> Fields:
         if after.used > before.used:
@@ -103,16 +82,8 @@ class Unsaid:
     def tags(self, position: Position) -> tuple[str, ...]:
         return position.feats
 
-    def preview(self, position: Position, cards: Sequence[int]) -> Readout:
-        raise Refusal(400, "wrong_game", "Unsaid has no cards to preview.")
-
     def match_fields(self, match: MatchFacts[Position], viewer: int | None) -> Fields:
         return {_WORD: match.terms.setup.get(_WORD)}
-
-    def bot_move(
-        self, position: Position, n: int, strength: Strength, luck: int
-    ) -> Work[tuple[Move, int]]:
-        return (yield from bots.choose(position, n, bots.STYLES[strength], Dice(f"{luck}:{n}")))
 
     def missed(self, before: Position, after: Position) -> Work[MissedMove | None]:
         yield
@@ -120,3 +91,42 @@ class Unsaid:
 
     def tables(self) -> Fields:
         return describe(self._tables)
+
+
+def _move(position: Position, move: Move, streak_day: int) -> Position:
+    """The word of the day is paid only if `streak_day` is above 0."""
+    if isinstance(move, Drop):
+        return positions.drop(position, move.column, from_slot=move.held, streak_day=streak_day)
+    if isinstance(move, Hold):
+        return positions.hold(position)
+    _check_hint(position, move)
+    raise Refusal(422, "bad_advice", "A hint must name a column.")
+
+
+def _check_hint(position: Position, move: Move) -> None:
+    if not isinstance(move, Hint) or move.hint is not None:
+        raise Refusal(400, "unknown_hint", "Unsaid has one kind of hint. Leave `hint` out.")
+    positions.check_hint(position)
+
+
+def _find_hint(position: Position, move: Move) -> Work[int | None]:
+    if not isinstance(move, Hint):
+        return None
+    try:
+        _check_hint(position, move)
+    except Refusal:
+        return None
+    return (yield from best_column(position, position.in_view, HINT_WIDTH))
+
+
+def _show_hint(position: Position, move: Move, column: int) -> Position:
+    _check_hint(position, move)
+    return positions.show_hint(position, column)
+
+
+def _finds_the_word(before: Position, after: Position) -> bool:
+    return after.word_found and not before.word_found and not after.parameters.scoring.prize_paid
+
+
+def _bot_move(position: Position, n: int, strength: Strength, luck: int) -> Work[tuple[Move, int]]:
+    return (yield from bots.choose(position, n, bots.STYLES[strength], Dice(f"{luck}:{n}")))

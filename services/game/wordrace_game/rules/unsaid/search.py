@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from wordrace_shared.wire.records import MissedMove
 
-from ..game import Work
+from ..work import Work
 from . import board as boards
 from .drop import Scoring, settle
 from .position import Position, drop

@@ -12,6 +12,7 @@ from litestar.handlers import BaseRouteHandler
 from litestar.openapi.spec import SecurityRequirement
 from litestar.params import Parameter
 
+from wordrace_shared.contracts import requests
 from wordrace_shared.contracts.errors import Refusal, unknown_match
 from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.queries import MAX_PAGE_SIZE
@@ -105,9 +106,14 @@ def checked_date(date: dt.date) -> dt.date:
     return date
 
 
+async def relay(request: Call, to_send: requests.Request[Any]) -> Response[Any]:
+    """Answer with another service's reply to a command or a query."""
+    return as_json(await gateway_of(request).named(to_send))
+
+
 def as_json(document: object) -> Response[Any]:
     """A reply that is passed on. The handler's annotation gives its type to OpenAPI."""
-    return Response(document if isinstance(document, bytes) else msgspec.json.encode(document))
+    return Response(msgspec.json.encode(document))
 
 
 def as_download(document: object, file_name: str) -> Response[Any]:

@@ -35,7 +35,7 @@ async def readyz(request: Call) -> Response[Readiness]:
     gateway.limiter.spend(limits.REQUESTS, address_of(request))
     game, database = await gateway.game_answers(), gateway.database
     ready = game and (database.reachable or database.away)
-    readiness = Readiness(ready, gateway.backend.bus.connected, game, database.reachable)
+    readiness = Readiness(ready, gateway.services.bus.connected, game, database.reachable)
     return Response(readiness, status_code=200 if ready else 503)
 
 

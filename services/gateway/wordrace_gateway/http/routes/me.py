@@ -30,10 +30,11 @@ from .common import (
     checked_cursor,
     checked_date,
     gateway_of,
+    relay,
     signed_in,
     viewer_id,
 )
-from .standings import profile_of, relay_query
+from .standings import profile_of
 
 # The longest that browsers allow. Each visit starts it again.
 _COOKIE_LIFE_S = 400 * 24 * 3600
@@ -113,7 +114,7 @@ async def erase(request: Call) -> Response[None]:
     async with gateway.database.transaction() as db:
         ended = await accounts.erase(db, caller.id)
     gateway.announce(PlayerChanged(caller.id, renamed=True, ended=ended))
-    await hiding.try_to_log(gateway.database, gateway.ask, caller.id)
+    await hiding.try_to_log(gateway.database, gateway.services, caller.id)
     return Response(None, cookies=[] if bearer_token(request) else [cookie(request, "")])
 
 
@@ -127,7 +128,7 @@ async def get_my_matches(
     """The caller's matches, newest first."""
     caller = await signed_in(request)
     query = queries.GetMatches(caller.id, True, which, limit, checked_cursor(cursor))
-    return await relay_query(request, query)
+    return await relay(request, query)
 
 
 @get("/me/calendar/{game:str}/{level:str}", security=SIGNED_IN)
@@ -138,7 +139,7 @@ async def get_my_calendar(
     caller = await signed_in(request)
     check_game(game, "daily", level, status=404)
     month = checked_date(month or day_of(gateway_of(request).clock()))
-    return await relay_query(request, queries.GetCalendar(caller.id, game, level, month))
+    return await relay(request, queries.GetCalendar(caller.id, game, level, month))
 
 
 @get("/me/export", security=SIGNED_IN)
@@ -152,7 +153,7 @@ async def export(request: Call) -> Response[dict[str, Any]]:
     matches, cursor = [], None
     for _ in range(_MAX_EXPORT_PAGES):
         query = queries.GetMatches(caller.id, True, "all", queries.MAX_PAGE_SIZE, cursor)
-        page = await gateway.named(await gateway.query(query))
+        page = await gateway.named(query)
         matches += page["matches"]
         if (cursor := page["next_cursor"]) is None:
             break

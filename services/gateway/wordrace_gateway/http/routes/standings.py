@@ -1,15 +1,13 @@
 """What anyone may read: the day, the rules, leaderboards, profiles and live matches."""
 
 import datetime as dt
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
 from litestar import Response, get
 from litestar.params import Parameter
 
 from wordrace_shared.contracts import commands, queries
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS, check_game
-from wordrace_shared.contracts.queries import Query
 from wordrace_shared.wire.service import RuleTables, Today
 from wordrace_shared.wire.standings import (
     HeadToHead,
@@ -22,7 +20,7 @@ from wordrace_shared.wire.standings import (
 
 from ...context import Gateway
 from ...players import accounts, pro
-from ...players.directory import Document
+from ...players.mentions import Document
 from .common import (
     ANYONE,
     Call,
@@ -33,15 +31,11 @@ from .common import (
     checked_date,
     checked_player,
     gateway_of,
+    relay,
     viewer_id,
 )
 
 Around = Annotated[str | None, Parameter(description="Centre the page on the player of this id.")]
-
-
-async def relay_query(request: Call, query: Query) -> Response[Any]:
-    gateway = gateway_of(request)
-    return as_json(await gateway.named(await gateway.query(query)))
 
 
 async def profile_of(gateway: Gateway, player_id: str, *, even_banned: bool = False) -> Document:
@@ -52,7 +46,7 @@ async def profile_of(gateway: Gateway, player_id: str, *, even_banned: bool = Fa
             bot, periods = player["bot"], await pro.periods(db, player_id)
         if player["banned"] and not even_banned:
             raise accounts.unknown_player()
-    profile = await gateway.named(await gateway.query(queries.GetProfile(player_id, periods)))
+    profile = await gateway.named(queries.GetProfile(player_id, periods))
     profile["player"]["bot"] = bot
     return profile
 
@@ -61,13 +55,13 @@ async def profile_of(gateway: Gateway, player_id: str, *, even_banned: bool = Fa
 async def get_today(request: Call) -> Response[Today]:
     """The day in New York, its notices and, for a player, their prizes."""
     today = commands.GetToday(await viewer_id(request, racing=True))
-    return as_json(await gateway_of(request).ask(today))
+    return await relay(request, today)
 
 
 @get("/rules")
 async def get_rules(request: Call) -> Response[RuleTables]:
     """The games that can be played: what each offers, and the tables that it scores by."""
-    rules = msgspec.json.decode(await gateway_of(request).ask(commands.GetRules()))
+    rules = await gateway_of(request).named(commands.GetRules())
     rules["catalog"] = {
         game: info.listing() for game, info in GAMES.items() if game in rules["games"]
     }
@@ -95,7 +89,7 @@ async def get_leaderboard(
         cursor=checked_cursor(cursor),
         around=checked_player(around) if around else None,
     )
-    return await relay_query(request, query)
+    return await relay(request, query)
 
 
 @get("/ratings/{game:str}/{level:str}")
@@ -111,14 +105,14 @@ async def get_ratings(
     check_game(game, "challenge", level, status=404)
     around = checked_player(around) if around else None
     query = queries.GetRatingBoard(game, level, limit, checked_cursor(cursor), around)
-    return await relay_query(request, query)
+    return await relay(request, query)
 
 
 @get("/live")
 async def get_live_matches(request: Call, limit: Limit = 50) -> Response[MatchList]:
     """Listed races that are under way, best first."""
     gateway = gateway_of(request)
-    live = await gateway.named(await gateway.query(queries.GetLiveMatches(limit)))
+    live = await gateway.named(queries.GetLiveMatches(limit))
     for match in live["matches"]:
         match["spectators"] = gateway.spectators(match["id"])
     return as_json(live)
@@ -143,14 +137,14 @@ async def get_player_matches(
     """The player's finished and listed matches, newest first."""
     await _check_shown(request, player_id)
     query = queries.GetMatches(player_id, False, "all", limit, checked_cursor(cursor))
-    return await relay_query(request, query)
+    return await relay(request, query)
 
 
 @get("/players/{player_id:str}/versus/{rival_id:str}")
 async def get_head_to_head(request: Call, player_id: str, rival_id: str) -> Response[HeadToHead]:
     """Their races with each other, from the first player's side."""
     await _check_shown(request, player_id, rival_id)
-    return await relay_query(request, queries.GetHeadToHead(player_id, rival_id))
+    return await relay(request, queries.GetHeadToHead(player_id, rival_id))
 
 
 async def _check_shown(request: Call, *player_ids: str) -> None:

@@ -1,24 +1,30 @@
-"""A match with no services: decisions, a list for a log, and a clock that tests move."""
+"""A match with no services: the real store and moves, a log in memory, and a clock to move."""
 
-import asyncio
 import hashlib
 
 import msgspec
 from msgspec.structs import replace
 
-from wordrace_game.lobby.new_matches import challenge
+from wordrace_game.daily.prizes import Prizes
+from wordrace_game.installation.secret import Secret
+from wordrace_game.lobby.new_matches import NewMatches
 from wordrace_game.match import decide, records, views
-from wordrace_game.match.state import fold
-from wordrace_game.rulebooks import RULEBOOKS
-from wordrace_game.rules.game import finish
-from wordrace_shared.contracts.commands import Actor
+from wordrace_game.play.match_store import MatchStore
+from wordrace_game.play.moves import Moves
+from wordrace_game.rulebooks import load_rulebooks
+from wordrace_game.rules.work import finish
+from wordrace_shared.contracts import formats
+from wordrace_shared.contracts.commands import Actor, Change
 from wordrace_shared.contracts.dates import day_end_ms, day_of
-from wordrace_shared.contracts.events import Moved, decode_entry, encode_entry
+from wordrace_shared.contracts.events import decode_entry
 from wordrace_shared.contracts.ratings import NEW_SKILL
+from wordrace_shared.log.memory import MemoryLog
 from wordrace_shared.wire.matches import NewMatch
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Resign
 
 NOON_MS = 1_798_218_000_000  # 2026-12-25 12:00 in New York
+MATCH_ID = "matchundertest"
+SECRET = Secret(b"secret")
 
 
 def plain(value):
@@ -29,20 +35,40 @@ def player(number):
     return f"player{number:04}"
 
 
-class Table:
-    """`on_entry(table, frames)` is called after each entry is stored."""
+def run(coroutine):
+    """With a log in memory nothing ever waits, so no event loop is needed."""
+    return finish(coroutine.__await__())
+
+
+class NoReminders:
+    async def add(self, *_):
+        pass
+
+    def clear(self, _):
+        pass
+
+
+class AllSwitchedOn:
+    async def current(self):
+        return formats.NEWEST
+
+
+class OfflineMatch:
+    """`on_entry(offline, frames)` is called after each entry is stored."""
 
     def __init__(self, game="unsaid", mode="challenge", *, rated=False, seed=0, **options):
         self.now_ms = NOON_MS
-        self.match = None
-        self.log = []
-        self.on_entry = lambda table, frames: None
-        self._updates = views.Updates()
+        self.on_entry = lambda offline, frames: None
+        self._log = MemoryLog()
         self._skill = NEW_SKILL if rated else None
-        created = asyncio.run(challenge(NewMatch(game, "challenge", **options), self.now_ms))
+        self._store = self._new_store()
+        self._moves = Moves(self._store, Prizes(self._log, self._clock, SECRET))
+        rulebooks = load_rulebooks()
+        lobby = NewMatches(self._store, None, None, rulebooks, AllSwitchedOn(), SECRET, self._clock)
+        created = run(lobby.challenge(NewMatch(game, "challenge", **options), self.now_ms))
         seed = hashlib.sha256(str(seed).encode()).hexdigest()
-        rules, day = RULEBOOKS[created.rules]().games[game], day_of(self.now_ms)
-        setup = finish(rules.set_up(mode, seed, rules.notices(b"secret", day)))
+        rules, day = rulebooks[created.rules].games[game], day_of(self.now_ms)
+        setup = finish(rules.set_up(mode, seed, rules.notices(SECRET.value, day)))
         created = replace(created, seed=seed, setup=setup, rated=rated)
         if mode != "challenge":
             timed = (game, mode) == ("unsaid", "daily")
@@ -51,14 +77,25 @@ class Table:
             created = replace(created, mode=mode, ends_by_ms=ends_by_ms, **solo)
         self.do(decide.create, created, [Actor(player(0))], self._skill)
 
+    def _clock(self):
+        return self.now_ms
+
+    def _new_store(self):
+        return MatchStore(self._log, self._clock, load_rulebooks(), NoReminders(), self._published)
+
+    def _published(self, _subject, data):
+        self.on_entry(self, msgspec.json.decode(data, type=Change).frames)
+
+    @property
+    def match(self):
+        return self._store.cached(MATCH_ID)
+
+    @property
+    def log(self):
+        return self._log.entries[MATCH_ID]
+
     def do(self, decision, *arguments):
-        for step in (decide.pass_time, lambda draft: decision(draft, *arguments)):
-            draft = decide.Draft("matchundertest", self.match, self.now_ms)
-            step(draft)
-            if draft.events:
-                entry, self.match = draft.seal()
-                self.log.append(encode_entry(entry))
-                self.on_entry(self, self._updates.frames(draft.before, self.match, entry.events))
+        run(self._store.change(MATCH_ID, lambda draft: decision(draft, *arguments)))
 
     def wait(self, ms):
         self.now_ms += ms
@@ -74,13 +111,7 @@ class Table:
         return self
 
     def move(self, number, move):
-        def decision(draft):
-            match = draft.match
-            if decide.seat_to_move(match, player(number), move) is not None:
-                advice = finish(match.game.advise(match.seats[number].position, move))
-                decide.make_move(draft, Moved(number, move, advice))
-
-        self.do(decision)
+        run(self._moves.make(MATCH_ID, player(number), plain(move)))
 
     def n(self, number):
         return len(self.match.seats[number].moves)
@@ -91,7 +122,8 @@ class Table:
     def play(self, number, strength="master"):
         position = self.match.seats[number].position
         self.move(
-            number, finish(self.match.game.bot_move(position, self.n(number), strength, 0))[0]
+            number,
+            finish(self.match.game.house_bot.choose(position, self.n(number), strength, 0))[0],
         )
 
     def play_out(self, number, strength="master"):
@@ -110,7 +142,7 @@ class Table:
         elif roll < 0.25:
             return dice.choice([Hold(n), Hint(n), Drop(n, dice.randrange(7), held=True)])
         position = self.match.seats[number].position
-        return finish(self.match.game.bot_move(position, n, "adept", dice.randrange(99)))[0]
+        return finish(self.match.game.house_bot.choose(position, n, "adept", dice.randrange(99)))[0]
 
     def view(self, viewer=None):
         return plain(views.snapshot(self.match, viewer))
@@ -122,7 +154,4 @@ class Table:
         return [e for data in self.log for e in decode_entry(data).events if isinstance(e, kind)]
 
     def replayed(self):
-        match = None
-        for data in self.log:
-            match = fold(self.match.id, match, decode_entry(data))
-        return match
+        return run(self._new_store().get(MATCH_ID))

@@ -1,0 +1,119 @@
+"""Puts the game service's parts together, and says which of them answers each command."""
+
+from typing import assert_never
+
+from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts.events import Event
+from wordrace_shared.log.interface import Log
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.wire.service import RuleTables
+
+from .daily.day_rules import DayRules
+from .daily.prizes import Prizes
+from .daily.today import today
+from .deadlines.stored_reminders import Reminders
+from .installation.secret import Secret
+from .installation.switch import Switch
+from .lobby.new_matches import NewMatches
+from .lobby.quick_match import QuickMatch
+from .match import decide, views
+from .match.state import Match
+from .play.match_store import MatchStore
+from .play.moves import Moves
+from .play.replays import Replays
+from .players.visibility import Visibility
+from .rules.game import Fields
+from .rules.rulebook import Rulebooks
+from .store.repository import Decision
+
+# The sender learns the outcome in another way.
+NO_REPLY = object()
+
+
+def _view(match: Match, player_id: str | None) -> Fields:
+    return views.snapshot(match, match.seat_of(player_id))
+
+
+class Handlers:
+    def __init__(
+        self,
+        bus: Bus,
+        log: Log[Event],
+        clock: Clock,
+        rulebooks: Rulebooks,
+        secret: Secret,
+        switch: Switch,
+        reminders: Reminders,
+    ) -> None:
+        self._clock, self._secret, self._switch = clock, secret, switch
+        self._day_rules = DayRules(log, clock, rulebooks, switch)
+        self._prizes = Prizes(log, clock, secret)
+        self._visibility = Visibility(log, clock, secret)
+        self._replays = Replays()
+        self.matches = MatchStore(log, clock, rulebooks, reminders, bus.post)
+        self.moves = Moves(self.matches, self._prizes)
+        self.new_matches = NewMatches(
+            self.matches, self._day_rules, self._prizes, rulebooks, switch, secret, clock
+        )
+        self.quick_match = QuickMatch(bus, self.matches, self.new_matches, secret, clock)
+
+    async def answer(self, c: cmd.AnyCommand) -> object:
+        """The reply, which encodes as the type that the command names."""
+        matches = self.matches
+        match c:
+            case cmd.MakeMove():
+                match, repeated = await self.moves.make(c.match_id, c.player_id, c.move, c.receipt)
+                if c.receipt:
+                    return None if repeated else NO_REPLY
+                return _view(match, c.player_id)
+            case cmd.Look():
+                return _view(await matches.get(c.match_id), c.player_id)
+            case cmd.GetVersion():
+                return (await matches.get(c.match_id)).version
+            case cmd.Create(actor=actor):
+                return _view(await self.new_matches.create(c.match_id, actor, c.request), actor.id)
+            case cmd.Join(actor=actor):
+                return await self._change(c.match_id, actor.id, lambda d: decide.join(d, actor))
+            case cmd.Start(player_id=player):
+                return await self._change(c.match_id, player, lambda d: decide.start(d, player))
+            case cmd.Withdraw(player_id=player):
+                return await self._change(c.match_id, player, lambda d: decide.withdraw(d, player))
+            case cmd.Void():
+                return await self._change(c.match_id, None, decide.void)
+            case cmd.Rematch():
+                return _view(await self.new_matches.rematch(c.match_id, c.actor), c.actor.id)
+            case cmd.Preview():
+                return decide.preview(await matches.get(c.match_id), c.player_id, c.selection)
+            case cmd.GetRecord():
+                return await self._replays.record(await matches.get(c.match_id))
+            case cmd.GetReplay():
+                return await self._replays.page(await matches.get(c.match_id), c.cursor)
+            case cmd.Seek():
+                return _view(await self.quick_match.seek(c), c.actor.id)
+            case cmd.Presence():
+                await self.quick_match.presence(c)
+                return None
+            case cmd.GetToday(player_id=viewer):
+                return await today(
+                    self._clock(), viewer, self._day_rules, self._prizes, self._secret
+                )
+            case cmd.GetRules():
+                book = await self.new_matches.current_rulebook()
+                return RuleTables(book.version, {n: g.tables() for n, g in book.games.items()})
+            case cmd.GetSigningKey():
+                return self._secret.digest("credentials").hex()
+            case cmd.HidePlayer():
+                version = await self._visibility.set(c)
+                if c.hidden and version is None:
+                    await self.quick_match.dismiss(c.player_id)
+                return version
+            case cmd.SwitchOn():
+                return await self._switch.switch_on(c.formats)
+            case _:
+                assert_never(c)
+
+    async def _change(
+        self, match_id: str, player_id: str | None, decision: Decision[Match, Event]
+    ) -> Fields:
+        return _view(await self.matches.change(match_id, decision), player_id)

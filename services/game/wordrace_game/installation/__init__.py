@@ -1,0 +1,1 @@
+"""What is stored once for the whole installation: its secret, and what it has switched on."""

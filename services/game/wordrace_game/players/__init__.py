@@ -1,0 +1,1 @@
+"""What the log knows of a player, apart from their matches."""

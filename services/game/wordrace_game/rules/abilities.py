@@ -1,0 +1,49 @@
+"""What a game may be able to do besides take moves. It declares each by setting its attribute."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from wordrace_shared.wire.matches import Strength
+
+from .moves import Move
+from .work import Work
+
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Advice(Generic[P]):
+    """A move whose answer takes a search. The answer is stored, so a replay needn't search."""
+
+    # The answer, or None for any other move and for one that will be refused.
+    find: Callable[[P, Move], Work[int | None]]
+    # Makes that move, in place of `Game.apply`.
+    apply: Callable[[P, Move, int], P]
+
+
+@dataclass(frozen=True)
+class Prize(Generic[P]):
+    """A bonus that a player can be paid once for each day and level, in a Daily or Endless game."""
+
+    # Whether the move from one position to the other earns it.
+    earned: Callable[[P, P], bool]
+    # Makes that move again, paid for this day of the player's streak, in place of `Game.apply`.
+    apply: Callable[[P, Move, int], P]
+
+
+@dataclass(frozen=True)
+class Preview(Generic[P]):
+    """What a move would do, without making it. The catalog says how the question is asked."""
+
+    selection_type: Any
+    answer: Callable[[P, Any], Struct]
+
+
+@dataclass(frozen=True)
+class HouseBot(Generic[P]):
+    # Takes the position, the move's number, a strength and a number for its luck. It gives the
+    # move, chosen from what a player would see, and the milliseconds that it ponders.
+    choose: Callable[[P, int, Strength, int], Work[tuple[Move, int]]]

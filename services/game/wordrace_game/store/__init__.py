@@ -1,0 +1,1 @@
+"""Loads, decides, appends and retries, with a cache in front, for any aggregate."""

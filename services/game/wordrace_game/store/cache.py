@@ -1,0 +1,63 @@
+"""The aggregates that a worker holds in memory, each with the lock that orders its commands."""
+
+import asyncio
+from collections import OrderedDict
+from typing import Generic
+
+from wordrace_shared.contracts.errors import busy
+from wordrace_shared.log.interface import START
+
+from ..aggregate import S
+
+MAX_WAITING_COMMANDS = 256
+
+
+class Slot(Generic[S]):
+    """One key's state, as of `bookmark`. `at_ms` is the time of its last entry."""
+
+    __slots__ = ("at_ms", "bookmark", "lock", "state", "users")
+
+    def __init__(self) -> None:
+        self.state: S | None = None
+        self.bookmark = START
+        self.at_ms = 0
+        self.lock = asyncio.Lock()
+        self.users = 0
+
+
+class Cache(Generic[S]):
+    """A slot that is in use is never dropped. Of the rest, the least recently used goes first."""
+
+    def __init__(self, max_open: int, max_settled: int) -> None:
+        self._max_open, self._max_settled = max_open, max_settled
+        self._in_use: dict[str, Slot[S]] = {}
+        self._open: OrderedDict[str, Slot[S]] = OrderedDict()
+        self._settled: OrderedDict[str, Slot[S]] = OrderedDict()
+
+    def __len__(self) -> int:
+        return len(self._in_use) + len(self._open) + len(self._settled)
+
+    def peek(self, key: str) -> S | None:
+        slot = self._in_use.get(key) or self._open.get(key) or self._settled.get(key)
+        return slot.state if slot else None
+
+    def take(self, key: str) -> Slot[S]:
+        slot = self._in_use.get(key) or self._open.pop(key, None) or self._settled.pop(key, None)
+        if slot is None:
+            slot = Slot()
+        if slot.users >= MAX_WAITING_COMMANDS:
+            raise busy()
+        slot.users += 1
+        self._in_use[key] = slot
+        return slot
+
+    def put_back(self, key: str, slot: Slot[S], *, settled: bool) -> None:
+        slot.users -= 1
+        if slot.users:
+            return
+        del self._in_use[key]
+        if slot.state is not None:
+            shelf = self._settled if settled else self._open
+            shelf[key] = slot
+            if len(shelf) > (self._max_settled if settled else self._max_open):
+                shelf.popitem(last=False)

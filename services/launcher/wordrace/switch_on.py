@@ -1,0 +1,93 @@
+"""`wordrace switch-on`: lets a cluster write new rules and events, once every part can read them.
+
+It first asks what each running service knows. One from the first release says nothing of that, so
+each kind is found by something that it has always done, and silence means the first formats.
+"""
+
+import asyncio
+
+import msgspec
+
+from wordrace.backup.messages import connected
+from wordrace.errors import LaunchError
+from wordrace_gateway.backend import peers
+from wordrace_shared.contracts import formats, subjects
+from wordrace_shared.contracts.commands import SwitchOn
+from wordrace_shared.contracts.formats import Formats
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus, Message
+from wordrace_shared.nats.follower import FORMATS_KEY
+from wordrace_shared.nats.game_link import GameLink
+from wordrace_shared.runtime.settings import Settings
+
+# Long enough to hear every gateway twice.
+LISTEN_S = 2.25 * peers.AUDIENCE_PERIOD_S
+
+
+class _Consumers(msgspec.Struct):
+    class Consumer(msgspec.Struct):
+        class Config(msgspec.Struct):
+            filter_subject: str = ""
+            metadata: dict[str, str] = {}
+
+        config: Config
+
+    consumers: list[Consumer] | None = None
+
+
+async def switch_on(settings: Settings) -> str:
+    async with connected(settings.nats_url) as bus:
+        game = GameLink(bus)
+        await game.start()
+        known = {
+            "gateway": await _gateways(bus),
+            "game service": game.workers.formats(),
+            "leaderboard service": await _leaderboards(bus),
+        }
+        wanted = _agreed(known)
+        if wanted != formats.FIRST:
+            wanted = msgspec.json.decode(await game.ask_json(SwitchOn(wanted)), type=Formats)
+    return f"Switched on: {wanted}."
+
+
+def _agreed(known: dict[str, list[Formats]]) -> Formats:
+    for kind, found in known.items():
+        if not found:
+            raise LaunchError(
+                f"No {kind} is running, so its release can't be checked. Nothing was changed."
+            )
+    newest = max((each for found in known.values() for each in found), key=_in_order)
+    for kind, found in known.items():
+        if (oldest := min(found, key=_in_order)) != newest:
+            raise LaunchError(
+                f"A {kind} knows only {oldest}, while others know {newest}. Nothing was changed. "
+                "Finish the upgrade, and run this again. One that was killed shows for 30 seconds."
+            )
+    return newest
+
+
+def _in_order(known: Formats) -> tuple[int, int]:
+    return known.rules, known.events
+
+
+async def _gateways(bus: Bus) -> list[Formats]:
+    """Each tells the others of its spectators every few seconds."""
+    heard: dict[str, Formats] = {}
+
+    def hear(message: Message) -> None:
+        audiences = msgspec.json.decode(message.data, type=peers.Audiences)
+        heard[audiences.sender] = formats.from_label(audiences.formats)
+
+    await bus.subscribe(peers.AUDIENCES, hear)
+    await asyncio.sleep(LISTEN_S)
+    return list(heard.values())
+
+
+async def _leaderboards(bus: Bus) -> list[Formats]:
+    """Each follows every partition of the log whole. A game service reads one match at a time."""
+    listed = await streams.api(bus, f"CONSUMER.LIST.{subjects.log_stream(0)}", None, _Consumers)
+    return [
+        formats.from_label(consumer.config.metadata.get(FORMATS_KEY))
+        for consumer in listed.consumers or ()
+        if not consumer.config.filter_subject
+    ]

@@ -1,0 +1,36 @@
+"""What an aggregate needs of the place where it is stored. It knows of no stream or sequence."""
+
+from collections.abc import AsyncGenerator, Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+E = TypeVar("E")
+
+
+class Bookmark(NamedTuple):
+    """How far a key has been read. `version` counts its entries, and `token` is the log's own."""
+
+    version: int
+    token: int
+
+
+START = Bookmark(0, 0)
+
+
+class Recorded(NamedTuple, Generic[E]):
+    """One entry: all the events that one command caused."""
+
+    bookmark: Bookmark
+    at_ms: int
+    events: Sequence[E]
+
+
+class Log(Protocol[E]):
+    """Both calls raise `NoReply` if the outcome is unknown. An append may then have been stored."""
+
+    def read(
+        self, key: str, after: Bookmark, *, last_only: bool = False
+    ) -> AsyncGenerator[Recorded[E], None]:
+        """The key's entries past the bookmark, in order. Raises `DamagedEntry` at a bad one."""
+
+    async def append(self, key: str, events: Sequence[E], at_ms: int, after: Bookmark) -> Bookmark:
+        """Store one entry. Raises `Conflict` unless the key's last entry is at the bookmark."""
