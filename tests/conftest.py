@@ -10,7 +10,7 @@ _stacks = pytest.StashKey[list]()
 
 @pytest.fixture(scope="session")
 def shared_postgres():
-    with running_postgres() as server:
+    with running_postgres(in_memory=True) as server:
         yield server
 
 
@@ -27,7 +27,7 @@ def new_stack(request):
 
     def make(*, own_postgres=False, **options):
         postgres = None if own_postgres else request.getfixturevalue("shared_postgres")
-        made = Stack(postgres=postgres, **options)
+        made = Stack(postgres=postgres, light=True, **options)
         request.addfinalizer(made.close)
         request.node.stash.setdefault(_stacks, []).append(made)
         return made
@@ -38,7 +38,7 @@ def new_stack(request):
 @pytest.fixture
 def scratch():
     """Like `tmp_path`, but fit to hold a data folder even when the tests run as root."""
-    with scratch_folder() as folder:
+    with scratch_folder(in_memory=True) as folder:
         yield folder
 
 

@@ -35,21 +35,35 @@ CLUSTER_FORMS_S = 10
 MAX_CLUSTER_STARTS = 5
 SCHEMAS = ("gateway", "leaderboard")
 DEFAULTS = {"WORDRACE_RATE_LIMITS": "off", "WORDRACE_PARTITIONS": "2"}
+MEMORY = Path("/dev/shm")
+MIN_FREE_MEMORY_BYTES = 2 * 2**30
 
 
 def clean_environment():
     """This process's environment, without the developer's own settings."""
-    return {
+    kept = {
         key: value
         for key, value in os.environ.items()
         if not key.startswith("WORDRACE_") or key == "WORDRACE_CACHE"
     }
+    # Many container images set this, and then every process compiles the whole checkout again.
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)
+    return kept
+
+
+def _memory_has_room():
+    return os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > MIN_FREE_MEMORY_BYTES
 
 
 @contextmanager
-def scratch_folder():
-    """A folder that PostgreSQL's user can reach, which pytest's `tmp_path` isn't under root."""
-    parent = Path(tempfile.gettempdir()).resolve()
+def scratch_folder(*, in_memory=False):
+    """A folder that PostgreSQL's user can reach, which pytest's `tmp_path` isn't under root.
+
+    With `in_memory` it is on a RAM disk, if the machine has one with room. The servers still sync
+    every write there, but needn't wait. A killed process loses no more than it would on a disk,
+    where its writes would survive in the kernel's cache.
+    """
+    parent = Path(MEMORY if in_memory and _memory_has_room() else tempfile.gettempdir()).resolve()
     if folders.first_closed(parent, folders.postgres_user(parent / "none")):
         parent = Path("/tmp")
     folder = Path(tempfile.mkdtemp(prefix="wordrace-", dir=parent))
@@ -60,17 +74,17 @@ def scratch_folder():
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _root(held):
-    root = held.enter_context(scratch_folder())
+def _root(held, in_memory):
+    root = held.enter_context(scratch_folder(in_memory=in_memory))
     for name in ("run", "logs"):
         (root / name).mkdir()
     return root
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(*, in_memory=False):
     with ExitStack() as held:
-        server = local_postgres(_root(held), new_password(), held)
+        server = local_postgres(_root(held, in_memory), new_password(), held)
         held.callback(server.child.stop)
         # The data is about to be deleted, so the last stop needn't wait for a checkpoint.
         held.callback(setattr, server.child, "stop_signal", signal.SIGQUIT)
@@ -103,6 +117,9 @@ class Stack:
 
     It makes a database on `postgres` if given one, and otherwise runs its own PostgreSQL.
     A value of None in `env` unsets one of the harness's defaults.
+
+    A `light` Stack keeps its data in memory. One on a given `postgres` is always light. The
+    benchmark and the fault run need a real disk, so theirs are not.
     """
 
     def __init__(
@@ -115,10 +132,12 @@ class Stack:
         now=None,
         cluster=False,
         postgres=None,
+        light=False,
     ):
+        self._light = light or postgres is not None
         self.games, self.gateways, self.leaderboards, self.nats_nodes = [], [], [], []
         with ExitStack() as self._held:
-            self.folder = _root(self._held)
+            self.folder = _root(self._held, self._light)
             self._clock = OffsetClock(self.folder / "clock")
             if now:
                 self.set_time(now)
@@ -136,10 +155,11 @@ class Stack:
             self._held = self._held.pop_all()
 
     def _start_postgres(self, shared, schemas):
-        server = shared or self._held.enter_context(running_postgres())
+        server = shared or self._held.enter_context(running_postgres(in_memory=self._light))
         self._own_postgres = None if shared else server.child
         template = _migrated_template(server, schemas) if shared else "template1"
-        self.database_url = server.create_database(f"test_{secrets.token_hex(6)}", template)
+        name = f"test_{secrets.token_hex(6)}"
+        self.database_url = server.create_database(name, template)
 
     def _start_nats(self, cluster):
         self._nats = local_nats(self.folder, self._held, nodes=3 if cluster else 1)
