@@ -5,12 +5,9 @@ port, running, env and log. Ports stay the same over restarts.
 """
 
 import json
-import os
 import secrets
-import shutil
 import signal
 import sys
-import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -21,57 +18,23 @@ from pathlib import Path
 import nats
 
 from tests.support.clock import OffsetClock
-from wordrace.local import folders
+from tests.support.environment import CHECKOUT, clean_environment, scratch_folder
+from tests.support.forked import CAN_FORK, ForkedChild
 from wordrace.local.blocking import blocking
 from wordrace.local.nats import local_nats
 from wordrace.local.passwords import new_password
 from wordrace.local.ports import LOOPBACK, reserve_port
 from wordrace.local.postgres import local_postgres
 from wordrace.local.services import local_service
+from wordrace_shared.contracts.dates import day_end_ms, day_of
 from wordrace_shared.postgres.migrations import migrate
 
-CHECKOUT = Path(__file__).parents[2]
 CLUSTER_FORMS_S = 10
 MAX_CLUSTER_STARTS = 5
+END_OF_DAY_MS = 20 * 60_000
+COUNTDOWN_S = 3
 SCHEMAS = ("gateway", "leaderboard")
 DEFAULTS = {"WORDRACE_RATE_LIMITS": "off", "WORDRACE_PARTITIONS": "2"}
-MEMORY = Path("/dev/shm")
-MIN_FREE_MEMORY_BYTES = 2 * 2**30
-
-
-def clean_environment():
-    """This process's environment, without the developer's own settings."""
-    kept = {
-        key: value
-        for key, value in os.environ.items()
-        if not key.startswith("WORDRACE_") or key == "WORDRACE_CACHE"
-    }
-    # Many container images set this, and then every process compiles the whole checkout again.
-    kept.pop("PYTHONDONTWRITEBYTECODE", None)
-    return kept
-
-
-def _memory_has_room():
-    return os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > MIN_FREE_MEMORY_BYTES
-
-
-@contextmanager
-def scratch_folder(*, in_memory=False):
-    """A folder that PostgreSQL's user can reach, which pytest's `tmp_path` isn't under root.
-
-    With `in_memory` it is on a RAM disk, if the machine has one with room. The servers still sync
-    every write there, but needn't wait. A killed process loses no more than it would on a disk,
-    where its writes would survive in the kernel's cache.
-    """
-    parent = Path(MEMORY if in_memory and _memory_has_room() else tempfile.gettempdir()).resolve()
-    if folders.first_closed(parent, folders.postgres_user(parent / "none")):
-        parent = Path("/tmp")
-    folder = Path(tempfile.mkdtemp(prefix="wordrace-", dir=parent))
-    folder.chmod(0o711)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _root(held, in_memory):
@@ -118,8 +81,12 @@ class Stack:
     It makes a database on `postgres` if given one, and otherwise runs its own PostgreSQL.
     A value of None in `env` unsets one of the harness's defaults.
 
-    A `light` Stack keeps its data in memory. One on a given `postgres` is always light. The
-    benchmark and the fault run need a real disk, so theirs are not.
+    A `light` Stack is cheaper: it keeps its data in memory, and forks its services from a process
+    that has their libraries loaded. One on a given `postgres` is always light. The benchmark and
+    the fault run need a real disk and processes as shipped, so theirs are not.
+
+    Its clock starts at `now`. Without that it starts at the real time, except that a light Stack
+    skips the last minutes of a day, so that the date doesn't change under a test.
     """
 
     def __init__(
@@ -141,6 +108,8 @@ class Stack:
             self._clock = OffsetClock(self.folder / "clock")
             if now:
                 self.set_time(now)
+            elif self._light:
+                self._skip_end_of_day()
             counts = {"game": games, "leaderboard": leaderboards, "gateway": gateways}
             self._start_postgres(postgres, tuple(s for s in SCHEMAS if counts[s]))
             self._start_nats(cluster)
@@ -153,6 +122,11 @@ class Stack:
                     self.add(service)
             self.wait_ready()
             self._held = self._held.pop_all()
+
+    def _skip_end_of_day(self):
+        now_ms = self._clock()
+        if (left_ms := day_end_ms(day_of(now_ms)) - now_ms) < END_OF_DAY_MS:
+            self._clock.move(left_ms)
 
     def _start_postgres(self, shared, schemas):
         server = shared or self._held.enter_context(running_postgres(in_memory=self._light))
@@ -209,6 +183,9 @@ class Stack:
             self.folder / "run" / f"{name}.pid",
             self.folder / "logs" / f"{name}.log",
         )
+        # Forks share a hash seed. Two of a kind must not, or they could agree only because of it.
+        if self._light and CAN_FORK and not group:
+            child = ForkedChild.like(child)
         group.append(child)
         self._held.callback(child.kill)
         child.start()
@@ -279,6 +256,10 @@ class Stack:
 
     def advance(self, seconds):
         self._clock.move(round(seconds * 1000))
+
+    def skip_countdown(self):
+        """Starts the races that are counting down. Only for a Stack whose clock is yours."""
+        self.advance(COUNTDOWN_S)
 
     def close(self):
         self._held.close()
