@@ -22,6 +22,7 @@ async def test_the_bot_in_the_manual_plays_a_race_to_its_end(new_stack, tmp_path
     try:
         match_id = (await bot.stdout.readline()).decode().strip().rpartition("/")[2]
         async with Client(stack.url) as spectator, spectator.connect(match_id) as live:
+            stack.skip_countdown()
             await live.until(lambda match: match.seats[0].finished and match.seats[1].moves)
             stack.advance(live.match.clock_s)  # The house bot takes its time.
             result = await live.result()

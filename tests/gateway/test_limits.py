@@ -69,7 +69,7 @@ def test_a_full_cache_forgets_what_was_put_longest_ago():
     assert [recent.get(key) for key in "abc"] == [True, None, True]
 
 
-async def test_a_class_of_40_behind_one_address_can_all_play(stranger):
+async def test_a_class_of_40_behind_one_address_can_all_play(stack, stranger):
     school = from_new_address()
 
     async def post(player, path, body=None):
@@ -78,7 +78,8 @@ async def test_a_class_of_40_behind_one_address_can_all_play(stranger):
         return response.json()
 
     async def race(player, match_id):
-        await post(player, f"matches/{match_id}/join")
+        if (await post(player, f"matches/{match_id}/join"))["status"] == "countdown":
+            stack.skip_countdown()
         async with (
             player.connect("leaderboards/unsaid/challenge/easy", school),
             player.watch(match_id, headers=school) as watcher,

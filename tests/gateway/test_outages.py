@@ -14,7 +14,7 @@ from wordrace_shared.contracts import subjects
 
 @pytest.fixture(scope="module")
 def pairs():
-    with Stack(games=2, gateways=2) as running:
+    with Stack(games=2, gateways=2, light=True) as running:
         yield running
 
 
@@ -47,6 +47,7 @@ async def test_two_gateways_serve_one_race_through_the_death_of_each_worker(stac
     bob, stranger = bob.at(stack.urls[1]), Client(stack.urls[1])
     match_id = await ann.challenge(listed=True)
     await bob.post(f"matches/{match_id}/join")
+    stack.skip_countdown()
     async with (
         ann.watch(match_id) as first,
         bob.watch(match_id) as second,

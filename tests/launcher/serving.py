@@ -99,15 +99,20 @@ def api(url, method, path, body=None, player=None):
 
 
 class Race:
-    """Two new players in a live Unsaid race that has begun."""
+    """Two new players in a live Unsaid race that has begun.
 
-    def __init__(self, url, names=("Ada", "Grace")):
+    Given the `stack` behind the URL, it skips the countdown.
+    """
+
+    def __init__(self, url, names=("Ada", "Grace"), stack=None):
         self.url = url
         self.players = [api(url, "POST", "/players", {"name": name}) for name in names]
         asked = {"game": "unsaid", "mode": "challenge", "level": "easy"}
         self.id = api(url, "POST", "/matches", asked, self.players[0])["id"]
         api(url, "POST", f"/matches/{self.id}/join", player=self.players[1])
         self.acknowledged = [0, 0]
+        if stack:
+            stack.skip_countdown()
         wait_until(lambda: self.view()["status"] == "playing")
 
     def view(self, seat=None):

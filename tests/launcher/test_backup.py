@@ -3,7 +3,7 @@ import gzip
 import hashlib
 import json
 import shutil
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import asyncpg
 import pytest
@@ -18,7 +18,7 @@ from tests.launcher.serving import (
     standings,
     wordrace,
 )
-from tests.support.stack import CHECKOUT, wait_until
+from tests.support.stack import CHECKOUT, COUNTDOWN_S, wait_until
 from wordrace.backup import format as backup_format
 from wordrace.backup import player_rows
 from wordrace.backup.format import Header, Message
@@ -45,10 +45,12 @@ def aim_at(stack, monkeypatch):
 def test_a_running_service_comes_back_whole_in_another_that_is_running_but_empty(
     new_stack, scratch
 ):
-    source = new_stack(env={"WORDRACE_PARTITIONS": 3})
-    over = Race(source.url, names=("Ада", "李明"))
+    # `wordrace serve` has the real clock, which skipping two countdowns must not overtake.
+    behind = datetime.now(UTC) - timedelta(seconds=2 * COUNTDOWN_S)
+    source = new_stack(env={"WORDRACE_PARTITIONS": 3}, now=behind)
+    over = Race(source.url, names=("Ада", "李明"), stack=source)
     result = over.finish()
-    under_way = Race(source.url)
+    under_way = Race(source.url, stack=source)
     under_way.drop(2)
     board, rows = under_way.view(0), wait_until(lambda: leaderboard(source.url))
     # Nobody has opened this day, so only the secret can give the same deal again.
@@ -96,7 +98,7 @@ async def test_pro_survives_and_so_does_a_ban_made_while_the_backup_ran(
     new_stack, monkeypatch, tmp_path
 ):
     source, file = new_stack(), tmp_path / "saved"
-    race = await asyncio.to_thread(Race, source.url)
+    race = await asyncio.to_thread(Race, source.url, stack=source)
     race.finish()
     banned, pro = race.players
     assert wordrace("admin", "pro", pro["id"], env=source.env).returncode == 0

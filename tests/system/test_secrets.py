@@ -175,7 +175,7 @@ async def test_no_viewer_is_sent_a_secret_and_frames_fold_to_what_get_gives(stac
             if kind == "anytime" or rival is not rivals[-1]:
                 await audit.judge()
         while not playing(audit.watchers[ann].match):
-            stack.advance(1.5)
+            stack.skip_countdown()
             await audit.read(audit.watchers[ann])
         await audit.judge()
 

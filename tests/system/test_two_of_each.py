@@ -10,9 +10,14 @@ from tests.support.stack import Stack
 
 
 @pytest.fixture(scope="module")
-def doors(shared_postgres):
-    with Stack(postgres=shared_postgres, games=2, gateways=2) as stack:
-        yield [Client(url) for url in stack.urls]
+def stack(shared_postgres):
+    with Stack(postgres=shared_postgres, games=2, gateways=2) as running:
+        yield running
+
+
+@pytest.fixture
+def doors(stack):
+    return [Client(url) for url in stack.urls]
 
 
 async def play_to_the_end(player, watcher, other_door):
@@ -25,7 +30,7 @@ async def play_to_the_end(player, watcher, other_door):
         assert watcher.match["seats"][watcher.match["you"]]["moves"] == move["n"] + 1
 
 
-async def test_a_whole_race_has_one_history_one_result_and_one_rematch(doors):
+async def test_a_whole_race_has_one_history_one_result_and_one_rematch(stack, doors):
     ann, bob = [await door.register() for door in doors]
     match_id = await ann.challenge(level="hard")
     path = f"matches/{match_id}"
@@ -36,6 +41,7 @@ async def test_a_whole_race_has_one_history_one_result_and_one_rematch(doors):
         doors[1].watch(match_id) as far,
     ):
         await bob.post(f"{path}/join")
+        stack.skip_countdown()
         await asyncio.gather(first.until(playing), second.until(playing))
         await asyncio.gather(
             play_to_the_end(ann, first, doors[1]), play_to_the_end(bob, second, doors[0])
