@@ -1,8 +1,10 @@
 import asyncio
+import contextlib
 
 import pytest
 
 from tests.faults.checks import events_of, read_matches
+from tests.gateway.clients import until
 from wordrace.client import Client, Drop, Unavailable, link
 from wordrace_shared.contracts.events import Joined, Moved
 
@@ -108,7 +110,16 @@ async def test_a_daily_whose_reply_is_lost_is_asked_for_again(stack, wire, ann):
 
 async def test_a_client_gives_up_when_its_patience_runs_out(proxy, wire, ann):
     match = await ann.create_match("unsaid", "endless")
-    async with Client(proxy.url, ann.token, patience_s=2) as hasty, hasty.connect(match.id) as live:
+    async with (
+        Client(proxy.url, ann.token, patience_s=1) as hasty,
+        contextlib.AsyncExitStack() as held,
+    ):
+
+        async def connected():
+            with contextlib.suppress(Unavailable):  # A busy machine can outlast its patience too.
+                return await held.enter_async_context(hasty.connect(match.id))
+
+        live = await until(connected)
         wire.cut()
         calls = live.drop(0), live.result(), hasty.match(match.id)
         errors = await asyncio.gather(*calls, return_exceptions=True)

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import itertools
 import socket
 
@@ -140,15 +141,22 @@ async def test_a_flood_of_moves_is_slowed_and_a_flood_of_frames_is_closed(ann):
         answers = [await watcher.answer() for _ in range(300)]
         assert {answer.get("code") for answer in answers} == {None, "rate_limited"}
         assert sum(answer["type"] == "ack" for answer in answers) >= 120
-        with pytest.raises(websockets.ConnectionClosed):
+        # All of them may be sent before a busy gateway reads the one that is too many.
+        with contextlib.suppress(websockets.ConnectionClosed):
             for _ in range(5000):
                 await watcher.send({"type": "ping"})
                 await asyncio.sleep(0)
         assert await watcher.closed() == 4429
+        with pytest.raises(websockets.ConnectionClosed):
+            await watcher.send({"type": "ping"})
 
 
 async def test_a_player_and_an_address_have_only_so_many_sockets(stranger, ann):
     path = f"matches/{await ann.endless()}"
+
+    async def none_is_open():
+        return await stranger.metric("wordrace_gateway_sockets") == 0
+
     for client, most in ((ann, 20), (stranger, 400)):
         one = from_new_address()
         sockets = await asyncio.gather(*(client.connect(path, one) for _ in range(most)))
@@ -156,6 +164,7 @@ async def test_a_player_and_an_address_have_only_so_many_sockets(stranger, ann):
             await client.connect(path, one)
         assert denied.value.response.status_code == 429
         await asyncio.gather(*(each.close() for each in sockets))
+        await until(none_is_open)
         async with client.connect(path, one) as again:
             assert (await Watcher(again).read())["type"] == "snapshot"
 

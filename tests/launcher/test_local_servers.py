@@ -57,8 +57,10 @@ async def test_a_cluster_keeps_a_write_when_its_leader_is_killed(new_stack):
 
 def test_every_reader_of_a_stacks_clock_sees_it_move(new_stack):
     eve = datetime(2026, 10, 31, 23, 59, tzinfo=UTC)
+    began = datetime.now(UTC)
     stack = new_stack(**BARE, now=eve)
     reader = OffsetClock(stack.folder / "clock")
     stack.advance(3600)
     seen = datetime.fromtimestamp(reader() / 1000, UTC)
-    assert timedelta(hours=1) <= seen - eve < timedelta(hours=1, minutes=5)
+    elapsed = datetime.now(UTC) - began + timedelta(milliseconds=1)  # The clock rounds down.
+    assert timedelta(hours=1) <= seen - eve <= timedelta(hours=1) + elapsed

@@ -11,22 +11,31 @@ from tests.support.stack import wait_until
 
 
 def test_no_acknowledged_move_is_lost_when_every_process_is_killed_in_mid_race(scratch):
+    moving, killed = threading.Event(), threading.Event()
+
+    def keep_moving(race):
+        for n in range(3, 21):
+            if n == 5:
+                moving.set()
+            if n == 20:  # However late the kill is, the race must not be over by then.
+                killed.wait()
+            race.move(1, type="drop", column=n % 7)
+
     with serving(scratch) as first:
         race = Race(first.url)
         race.drop(3)
         board = race.view(0)["seats"][0]
         everything = [psutil.Process(first.process.pid), *first.children(recursive=True)]
         # The kill lands among seat 1's moves, and the one that it cuts off is sent again later.
-        mover = threading.Thread(
-            target=lambda: [race.move(1, type="drop", column=n % 7) for n in range(3, 21)]
-        )
+        mover = threading.Thread(target=keep_moving, args=[race], daemon=True)
         mover.start()
-        wait_until(lambda: race.acknowledged[1] > 4)
+        assert moving.wait(60)
         for number in (signal.SIGSTOP, signal.SIGKILL):
             for process in everything:
                 with suppress(psutil.NoSuchProcess):
                     process.send_signal(number)
         wait_until(lambda: all(map(is_gone, everything)))
+        killed.set()
 
     with serving(scratch, port=first.port) as second:
         mover.join()

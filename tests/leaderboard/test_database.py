@@ -1,9 +1,11 @@
 import asyncio
 import secrets
+from contextlib import suppress
 
 import psutil
 import pytest
 
+from tests.gateway.clients import until
 from wordrace_shared.postgres.migrations import migrate
 from wordrace_shared.postgres.pool import DATABASE_DOWN, open_pool
 from wordrace_shared.runtime.settings import SettingsError
@@ -51,13 +53,18 @@ async def test_a_url_that_cannot_work_is_told_from_an_outage(url, tmp_path):
 
 async def test_a_pool_gives_up_on_a_silent_connection_and_replaces_it(url):
     pool = await open_pool(url, size=1, timeout_s=1)
-    backend = psutil.Process(await pool.fetchval("SELECT pg_backend_pid()"))
+
+    async def backend_pid():
+        with suppress(*DATABASE_DOWN):  # On a busy machine, connecting can take that second too.
+            return await pool.fetchval("SELECT pg_backend_pid()")
+
+    backend = psutil.Process(await until(backend_pid))
     backend.suspend()
     try:
         calls = [pool.fetchval("SELECT 1") for _ in range(2)]
         errors = await asyncio.gather(*calls, return_exceptions=True)
         assert all(isinstance(error, DATABASE_DOWN) for error in errors)
-        assert await pool.fetchval("SELECT 1") == 1
+        assert await until(backend_pid) != backend.pid
     finally:
         backend.resume()
         pool.terminate()

@@ -52,11 +52,29 @@ async def metric_becomes(service, name, value):
     await eventually(reached)
 
 
+async def pause_in_mid_transaction(rig, service, histories):
+    """Holding a table back stops the projector at a point where it has the writers' lock."""
+    db = await asyncpg.connect(rig.stack.database_url)
+    locks = "SELECT 1 FROM pg_locks WHERE relation = 'leaderboard.tallies'::regclass"
+    while True:
+        async with db.transaction():
+            await db.execute("LOCK leaderboard.tallies")
+            await rig.append(*histories)
+            await eventually(lambda: db.fetchval(f"{locks} AND NOT granted"))
+            service.pause()
+        if await db.fetchval(f"{locks} AND granted"):
+            break
+        # Its wait for the table timed out just then, and that ended its transaction.
+        service.resume()
+        histories = [race({CAT: 1})]
+    await db.close()
+
+
 async def test_a_result_is_projected_and_announced_and_damage_stops_only_its_match(rig):
     (service,) = rig.serve(1)
     await rig.append(History("brokenmatch", [b"{"]), race({ANN: 2, BOB: 1}, level="easy"))
     await rig.board_becomes([(ANN, 2), (BOB, 1)], level="easy")
-    assert "brokenmatch" in service.log
+    assert wait_until(lambda: "brokenmatch" in service.log)
 
     heard = asyncio.Event()
     await rig.bus.subscribe(subjects.board("unsaid", "challenge", "hard"), lambda _: heard.set())
@@ -83,15 +101,7 @@ async def test_two_projectors_count_each_race_once_though_one_is_killed_and_one_
     await rig.append(*histories[20:40])
     await rig.settle()
 
-    # Holding a table back stops the projector in mid-transaction, where it has the writers' lock.
-    db = await asyncpg.connect(rig.stack.database_url)
-    async with db.transaction():
-        await db.execute("LOCK leaderboard.tallies")
-        await rig.append(*histories[40:])
-        waiting = "SELECT 1 FROM pg_locks WHERE relation = 'leaderboard.tallies'::regclass"
-        await eventually(lambda: db.fetchval(f"{waiting} AND NOT granted"))
-        second.pause()
-    await db.close()
+    await pause_in_mid_transaction(rig, second, histories[40:])
     first.start()
     await rig.settle()
     assert "stalled" in first.log

@@ -19,7 +19,8 @@ async def play_a_word(client, match):
     letters = [card["letter"] for card in match["deal"]]
     cards = next(
         order
-        for order in itertools.permutations(range(7), 4)
+        for size in range(3, 8)
+        for order in itertools.permutations(range(7), size)
         if "".join(letters[index] for index in order) in words
     )
     await client.post(f"matches/{match['id']}/moves", {"n": 0, "type": "play", "cards": cards})
