@@ -1,12 +1,15 @@
 import asyncio
 import secrets
+import shutil
 from contextlib import suppress
+from importlib.resources import files
 
+import asyncpg
 import psutil
 import pytest
 
 from tests.gateway.clients import until
-from wordrace_shared.postgres.migrations import migrate
+from wordrace_shared.postgres.migrations import is_current, migrate, revisions
 from wordrace_shared.postgres.pool import DATABASE_DOWN, open_pool
 from wordrace_shared.runtime.settings import SettingsError
 
@@ -68,3 +71,48 @@ async def test_a_pool_gives_up_on_a_silent_connection_and_replaces_it(url):
     finally:
         backend.resume()
         pool.terminate()
+
+
+async def as_first_released(db, schema, first_migration):
+    """Release 0.1.0 ran its migrations through Alembic, which made this table."""
+    await db.execute(
+        f"""CREATE SCHEMA {schema}; SET search_path = {schema};
+            CREATE TABLE alembic_version (
+                version_num varchar(32) NOT NULL,
+                CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+            );
+            INSERT INTO alembic_version VALUES ('0001')"""
+    )
+    await db.execute(first_migration.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("schema", "table", "columns", "row"),
+    [
+        ("gateway", "players", "id, name, bot, created_ms", ("player1", "Ада", False, 7)),
+        ("leaderboard", "tallies", "player_id, topic, name, amount", ("player1", "a", "b", 7)),
+    ],
+)
+async def test_the_first_releases_database_keeps_its_rows_and_takes_further_migrations(
+    url, tmp_path, schema, table, columns, row
+):
+    folder = shutil.copytree(files(f"wordrace_{schema}") / "migrations", tmp_path / "migrations")
+    db = await asyncpg.connect(url)
+
+    async def rows(query):
+        return [tuple(each) for each in await db.fetch(query)]
+
+    await as_first_released(db, schema, revisions(folder)["0001"])
+    await db.execute(f"INSERT INTO {table} ({columns}) VALUES ($1, $2, $3, $4)", *row)
+
+    await migrate(url, folder, schema)
+    assert await rows("TABLE alembic_version") == [(max(revisions(folder)),)]
+    assert await rows(f"SELECT {columns} FROM {table}") == [row]
+
+    (folder / "9999_later.sql").write_text(f"ALTER TABLE {table} ADD later int DEFAULT 9")
+    assert not await is_current(url, folder, schema)
+    await migrate(url, folder, schema)
+    assert await is_current(url, folder, schema)
+    assert await rows("TABLE alembic_version") == [("9999",)]
+    assert await rows(f"SELECT {columns}, later FROM {table}") == [(*row, 9)]
+    await db.close()
