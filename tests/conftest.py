@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.stack import Stack, running_postgres, scratch_folder
+from tests.support.environment import scratch_folder
+from tests.support.schedule import turn_of
+from tests.support.stack import Stack, running_postgres
 
 LOG_TAIL_CHARS = 6000
 _stacks = pytest.StashKey[list]()
@@ -40,6 +42,12 @@ def scratch():
     """Like `tmp_path`, but fit to hold a data folder even when the tests run as root."""
     with scratch_folder(in_memory=True) as folder:
         yield folder
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):  # Only a worker of a parallel run has this.
+        items.sort(key=turn_of)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.gateway.clients import drop
 
 CHECKS = (
@@ -21,6 +23,7 @@ async def test_the_document_shows_the_wire_types_and_problems(stranger):
     assert "unsaid" in document["components"]["schemas"]["NewMatch"]["properties"]["game"]["enum"]
 
 
+@pytest.mark.long
 async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(ann, tmp_path):
     daily = await ann.post("matches", {"game": "suit_spell", "mode": "daily"})
     ended = await ann.endless()

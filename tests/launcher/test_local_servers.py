@@ -43,6 +43,7 @@ async def test_neither_server_lets_anyone_in_without_a_password(new_stack):
         assert b"Authorization Violation" in connection.makefile("rb").read()
 
 
+@pytest.mark.long
 async def test_a_cluster_keeps_a_write_when_its_leader_is_killed(new_stack):
     stack = new_stack(**BARE, cluster=True)
     async with await nats.connect(stack.nats_url.split(",")) as client:
