@@ -5,12 +5,9 @@ port, running, env and log. Ports stay the same over restarts.
 """
 
 import json
-import os
 import secrets
-import shutil
 import signal
 import sys
-import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -21,56 +18,36 @@ from pathlib import Path
 import nats
 
 from tests.support.clock import OffsetClock
-from wordrace.local import folders
+from tests.support.environment import CHECKOUT, clean_environment, scratch_folder
+from tests.support.forked import CAN_FORK, ForkedChild
 from wordrace.local.blocking import blocking
 from wordrace.local.nats import local_nats
 from wordrace.local.passwords import new_password
 from wordrace.local.ports import LOOPBACK, reserve_port
 from wordrace.local.postgres import local_postgres
 from wordrace.local.services import local_service
+from wordrace_shared.contracts.dates import day_end_ms, day_of
 from wordrace_shared.postgres.migrations import migrate
 
-CHECKOUT = Path(__file__).parents[2]
 CLUSTER_FORMS_S = 10
 MAX_CLUSTER_STARTS = 5
+END_OF_DAY_MS = 20 * 60_000
+COUNTDOWN_S = 3
 SCHEMAS = ("gateway", "leaderboard")
 DEFAULTS = {"WORDRACE_RATE_LIMITS": "off", "WORDRACE_PARTITIONS": "2"}
 
 
-def clean_environment():
-    """This process's environment, without the developer's own settings."""
-    return {
-        key: value
-        for key, value in os.environ.items()
-        if not key.startswith("WORDRACE_") or key == "WORDRACE_CACHE"
-    }
-
-
-@contextmanager
-def scratch_folder():
-    """A folder that PostgreSQL's user can reach, which pytest's `tmp_path` isn't under root."""
-    parent = Path(tempfile.gettempdir()).resolve()
-    if folders.first_closed(parent, folders.postgres_user(parent / "none")):
-        parent = Path("/tmp")
-    folder = Path(tempfile.mkdtemp(prefix="wordrace-", dir=parent))
-    folder.chmod(0o711)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _root(held):
-    root = held.enter_context(scratch_folder())
+def _root(held, in_memory):
+    root = held.enter_context(scratch_folder(in_memory=in_memory))
     for name in ("run", "logs"):
         (root / name).mkdir()
     return root
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(*, in_memory=False):
     with ExitStack() as held:
-        server = local_postgres(_root(held), new_password(), held)
+        server = local_postgres(_root(held, in_memory), new_password(), held)
         held.callback(server.child.stop)
         # The data is about to be deleted, so the last stop needn't wait for a checkpoint.
         held.callback(setattr, server.child, "stop_signal", signal.SIGQUIT)
@@ -103,6 +80,13 @@ class Stack:
 
     It makes a database on `postgres` if given one, and otherwise runs its own PostgreSQL.
     A value of None in `env` unsets one of the harness's defaults.
+
+    A `light` Stack is cheaper: it keeps its data in memory, and forks its services from a process
+    that has their libraries loaded. One on a given `postgres` is always light. The benchmark and
+    the fault run need a real disk and processes as shipped, so theirs are not.
+
+    Its clock starts at `now`. Without that it starts at the real time, except that a light Stack
+    skips the last minutes of a day, so that the date doesn't change under a test.
     """
 
     def __init__(
@@ -115,13 +99,17 @@ class Stack:
         now=None,
         cluster=False,
         postgres=None,
+        light=False,
     ):
+        self._light = light or postgres is not None
         self.games, self.gateways, self.leaderboards, self.nats_nodes = [], [], [], []
         with ExitStack() as self._held:
-            self.folder = _root(self._held)
+            self.folder = _root(self._held, self._light)
             self._clock = OffsetClock(self.folder / "clock")
             if now:
                 self.set_time(now)
+            elif self._light:
+                self._skip_end_of_day()
             counts = {"game": games, "leaderboard": leaderboards, "gateway": gateways}
             self._start_postgres(postgres, tuple(s for s in SCHEMAS if counts[s]))
             self._start_nats(cluster)
@@ -135,11 +123,17 @@ class Stack:
             self.wait_ready()
             self._held = self._held.pop_all()
 
+    def _skip_end_of_day(self):
+        now_ms = self._clock()
+        if (left_ms := day_end_ms(day_of(now_ms)) - now_ms) < END_OF_DAY_MS:
+            self._clock.move(left_ms)
+
     def _start_postgres(self, shared, schemas):
-        server = shared or self._held.enter_context(running_postgres())
+        server = shared or self._held.enter_context(running_postgres(in_memory=self._light))
         self._own_postgres = None if shared else server.child
         template = _migrated_template(server, schemas) if shared else "template1"
-        self.database_url = server.create_database(f"test_{secrets.token_hex(6)}", template)
+        name = f"test_{secrets.token_hex(6)}"
+        self.database_url = server.create_database(name, template)
 
     def _start_nats(self, cluster):
         self._nats = local_nats(self.folder, self._held, nodes=3 if cluster else 1)
@@ -189,6 +183,9 @@ class Stack:
             self.folder / "run" / f"{name}.pid",
             self.folder / "logs" / f"{name}.log",
         )
+        # Forks share a hash seed. Two of a kind must not, or they could agree only because of it.
+        if self._light and CAN_FORK and not group:
+            child = ForkedChild.like(child)
         group.append(child)
         self._held.callback(child.kill)
         child.start()
@@ -259,6 +256,10 @@ class Stack:
 
     def advance(self, seconds):
         self._clock.move(round(seconds * 1000))
+
+    def skip_countdown(self):
+        """Starts the races that are counting down. Only for a Stack whose clock is yours."""
+        self.advance(COUNTDOWN_S)
 
     def close(self):
         self._held.close()
