@@ -1,17 +1,19 @@
 import asyncio
 import contextlib
 
+import msgspec
 import pytest
 
 from tests.faults.checks import events_of, read_matches
 from tests.gateway.clients import until
-from wordrace.client import Client, Drop, Unavailable, link
+from wordrace.client import Client, Drop, Move, Unavailable, link
 from wordrace_shared.contracts.events import Joined, Moved
 
 
 async def logged_moves(stack, match_id):
     return [
-        moved.move for moved in events_of((await read_matches(stack.nats_url))[match_id], Moved)
+        msgspec.convert(moved.move, Move)
+        for moved in events_of((await read_matches(stack.nats_url))[match_id], Moved)
     ]
 
 

@@ -53,6 +53,7 @@ def main():
         f"seed {given.seed}: {report.faults.total()} faults, {report.moves} moves, "
         f"{report.matches} matches, {report.endings} final boards, "
         f"{report.projected_rows} projected rows, longest wait {report.longest_wait_s:.1f} s, "
+        f"{report.withdrawals} withdrawals, {report.ban_entries} ban entries, "
         f"{len(report.violations)} violations"
     )
     return 1 if report.violations else 0

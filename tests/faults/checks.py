@@ -10,8 +10,8 @@ from wordrace_shared.nats.bus import Bus
 from wordrace_shared.wire.moves import Move
 
 
-async def read_matches(nats_url):
-    """Every match's entries, straight from the streams, by its id."""
+async def read_entries(nats_url):
+    """Every entry, straight from the streams, by its key."""
     entries = defaultdict(list)
     async with Bus(nats_url, "faults") as bus:
         log = await open_log(bus)
@@ -23,7 +23,15 @@ async def read_matches(nats_url):
                     for stored in await follower.take(1):
                         entries[key_of(stored)].append(decode_entry(stored.data))
                         reached = stored.sequence
+    return entries
+
+
+def matches_in(entries):
     return {key: found for key, found in entries.items() if events_of(found, Created)}
+
+
+async def read_matches(nats_url):
+    return matches_in(await read_entries(nats_url))
 
 
 def events_of(entries, kind=object):

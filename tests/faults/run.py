@@ -1,6 +1,7 @@
 """Plays races while the faults happen, and then judges what is left."""
 
 import asyncio
+import functools
 import random
 import shutil
 import time
@@ -8,7 +9,7 @@ from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
-from tests.faults import checks, races
+from tests.faults import checks, races, second_thoughts
 from tests.faults.cluster import running_cluster
 from tests.faults.history import History
 from tests.faults.plan import inflict
@@ -16,6 +17,7 @@ from tests.leaderboard.projections import caught_up, dump
 from wordrace.client import Client, Match, WordraceError
 from wordrace_leaderboard.rebuild.command import rebuild
 from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.events import PlayerHidden
 
 # However the faults fall, a healthy service answers within this.
 PATIENCE_S = 120
@@ -30,6 +32,8 @@ class Report:
     matches: int
     endings: int
     projected_rows: int
+    withdrawals: int
+    ban_entries: int
     longest_wait_s: float
     violations: list
 
@@ -87,13 +91,22 @@ async def _inflict_all(plan, moves, cluster, history, done, say):
     await progress(max(moves, len(history.acknowledged) + 1))
 
 
-async def _play(seed, plan, moves, tables, cluster, history, done, say):
-    enough = asyncio.Event()
+async def _play(seed, plan, moves, groups, cluster, history, done, say, held):
+    enough, stack = asyncio.Event(), cluster.stack
+    seekers = await _make_seekers(cluster, held)
+    registrar = await _new_client(cluster, held)
     try:
         async with asyncio.TaskGroup() as tasks:
-            for index, clients in enumerate(tables):
+            for index, clients in enumerate(groups):
                 dice = random.Random(f"{seed}:{index}")
                 tasks.create_task(_race_until(enough, index, clients, history, dice))
+            for index, seeker in enumerate(seekers):
+                dice = random.Random(f"{seed}:seeker:{index}")
+                tasks.create_task(
+                    second_thoughts.keep_seeking(enough, *seeker, history, stack, dice)
+                )
+            dice = random.Random(f"{seed}:host")
+            tasks.create_task(second_thoughts.keep_banning(enough, registrar, stack, dice))
             await _inflict_all(plan, moves, cluster, history, done, say)
             enough.set()
     except ExceptionGroup as failures:
@@ -107,10 +120,14 @@ def _leaves(error):
 
 
 async def _read_matches(cluster):
+    return checks.matches_in(await _read_entries(cluster))
+
+
+async def _read_entries(cluster):
     async with asyncio.timeout(PATIENCE_S):
         while True:
             try:
-                return await checks.read_matches(cluster.stack.nats_url)
+                return await checks.read_entries(cluster.stack.nats_url)
             except NoReply:
                 await asyncio.sleep(0.25)
 
@@ -158,25 +175,53 @@ async def _check_projections(cluster, history):
     return sum(map(len, live.values()))
 
 
-async def _seat_tables(cluster, count, held):
-    def new_client():
-        return held.enter_async_context(Client(cluster.url, patience_s=PATIENCE_S))
+async def _check_second_thoughts(cluster, history):
+    """Returns how many bans and liftings the log has."""
+    bans = None
 
+    async def bans_are_logged():
+        nonlocal bans
+        bans = await second_thoughts.read_bans(cluster.settings.database_url)
+        return bans
+
+    if not await _until(bans_are_logged):
+        history.violations.append("a ban never reached the log")
+    entries = await _read_entries(cluster)
+    history.violations += second_thoughts.nobody_is_seated_in_their_absence(history, entries)
+    history.violations += second_thoughts.the_log_has_the_last_word_on_bans(bans or {}, entries)
+    return sum(len(checks.events_of(each, PlayerHidden)) for each in entries.values())
+
+
+def _new_client(cluster, held):
+    return held.enter_async_context(Client(cluster.url, patience_s=PATIENCE_S))
+
+
+async def _make_seekers(cluster, held):
+    seekers = []
+    for pool in second_thoughts.POOLS:
+        client = await _new_client(cluster, held)
+        seekers.append((client, (await client.register(bot=pool[2])).id, pool))
+    return seekers
+
+
+async def _make_groups(cluster, count, held):
+    """Two players and a spectator for each race."""
+    new_client = functools.partial(_new_client, cluster, held)
     spectator = await new_client()
-    tables = [(await new_client(), await new_client(), spectator) for _ in range(count)]
-    for host, guest, _ in tables:
+    groups = [(await new_client(), await new_client(), spectator) for _ in range(count)]
+    for host, guest, _ in groups:
         await asyncio.gather(host.register(), guest.register())
-    return tables
+    return groups
 
 
 async def fault_run(seed, plan, moves, *, races_at_once, guarded=True, say=print, logs=None):
     """Goes on until it has had every fault and at least `moves` moves, or a client is let down."""
-    history, done, rows = History(), Counter(), 0
+    history, done, rows, bans = History(), Counter(), 0, 0
     async with running_cluster(guarded=guarded) as cluster, AsyncExitStack() as held:
         if logs:
             held.callback(shutil.copytree, cluster.stack.folder / "logs", logs, dirs_exist_ok=True)
-        tables = await _seat_tables(cluster, races_at_once, held)
-        await _play(seed, plan, moves, tables, cluster, history, done, say)
+        groups = await _make_groups(cluster, races_at_once, held)
+        await _play(seed, plan, moves, groups, cluster, history, done, say, held)
         history.violations += checks.nothing_crashed(cluster.stack.children)
         say("checking")
         matches = await _read_matches(cluster)
@@ -184,10 +229,14 @@ async def fault_run(seed, plan, moves, *, races_at_once, guarded=True, say=print
         history.violations += checks.entries_are_in_order(matches)
         # The rest would only wait in vain on a log that is broken, or on races that were cut short.
         if not history.violations:
+            bans = await _check_second_thoughts(cluster, history)
             await _check_viewers(cluster, history)
             matches = await _end_abandoned_matches(cluster)
             history.violations += checks.matches_have_one_result(history, matches)
             rows = await _check_projections(cluster, history)
     endings = sum(map(len, history.endings.values()))
     moved, waited_s = len(history.acknowledged), history.longest_wait_s
-    return Report(done, moved, len(matches), endings, rows, waited_s, history.violations)
+    withdrawals = sum(map(len, history.seeking.values()))
+    return Report(
+        done, moved, len(matches), endings, rows, withdrawals, bans, waited_s, history.violations
+    )

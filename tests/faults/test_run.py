@@ -27,6 +27,7 @@ async def test_a_short_fault_run_finds_nothing_wrong():
     assert report.violations == []
     assert report.faults.total() == 16
     assert report.moves >= 1500 and report.endings and report.projected_rows
+    assert report.withdrawals and report.ban_entries
 
 
 @pytest.mark.long

@@ -22,6 +22,7 @@ from wordrace_shared.contracts.requests import reply_type
 from wordrace_shared.log.event_log import EventLog
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.runtime.settings import Settings
 from wordrace_shared.runtime.tasks import Tasks
 from wordrace_shared.wire.matches import NewMatch
@@ -89,6 +90,9 @@ class Rig:
         log = EventLog(self.log, switch.current)
         books = load_rulebooks()
         return BareWorker(Handlers(self.bus, log, self.clock, books, secret, switch, reminders))
+
+    def link(self):
+        return GameLink(self.bus)
 
     @contextlib.asynccontextmanager
     async def service(self, **settings):

@@ -14,7 +14,6 @@ from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import streams
-from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.wire.matches import NewMatch
 from wordrace_shared.wire.moves import Drop, Resign
 
@@ -167,7 +166,7 @@ async def test_only_a_match_can_be_looked_at(rig):
 @pytest.mark.parametrize("game", ["unsaid", "suit_spell"])
 async def test_a_house_bot_plays_its_race_out_and_is_never_ranked(rig, game):
     async with rig.service():
-        link, match_id = GameLink(rig.bus), new_id()
+        link, match_id = rig.link(), new_id()
         request = NewMatch(game, "challenge", bots=("adept",))
         await link.ask_json(cmd.Create(match_id, ANN, request))
         rig.now_ms += 3000
@@ -213,7 +212,7 @@ async def test_a_match_that_cannot_be_settled_does_not_stop_the_sweep(rig, monke
     rig.now_ms += 300_000
     async with rig.service():
         await until(lambda: rig.events(sound["id"], ev.Cancelled))
-        looking = GameLink(rig.bus).ask_json(cmd.Look(poisoned["id"], None))
+        looking = rig.link().ask_json(cmd.Look(poisoned["id"], None))
         assert await code_of(looking) == "match_damaged"
 
 

@@ -1,0 +1,96 @@
+"""A worker is paused with commands on their way to it, and wakes after they have been undone."""
+
+import asyncio
+
+import pytest
+
+from tests.faults import checks, second_thoughts
+from tests.faults.history import History
+from tests.gateway import clients
+from tests.gateway.host import run_admin
+from wordrace.client import Client
+from wordrace_shared.contracts import commands, subjects
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.heartbeats import SILENCE_S, Workers
+from wordrace_shared.nats.rpc import encode
+
+SEEKER_POOL = second_thoughts.POOLS[0]
+
+
+async def heard(bus, count):
+    """The workers, once this many are sending heartbeats."""
+    workers = Workers()
+    await workers.listen(bus)
+
+    async def all_are_heard():
+        return len(workers.formats()) == count
+
+    await clients.until(all_are_heard)
+    return workers
+
+
+async def violations(new_stack, module):
+    stack, history = new_stack(games=0, gateways=0, leaderboards=0), History()
+    for _ in range(2):
+        stack.add("game", module=module)
+    stack.add("leaderboard")
+    stack.add("gateway")
+    await asyncio.to_thread(stack.wait_ready)
+    async with Bus(stack.nats_url, "test") as bus, Client(stack.url) as ann:
+        player = await ann.register()
+        worker_id = (await heard(bus, 2)).owner(commands.QUICK_MATCH_KEY)
+        worker = next(child for child in stack.games if worker_id in child.log)
+        sent = []
+        await bus.subscribe(subjects.worker(worker_id), sent.append)
+
+        async def a_seek_is_stuck():
+            """On a slow machine the gateway may have given the worker up before the seek."""
+            worker.resume()
+            await heard(bus, 2)
+            worker.pause()
+            await second_thoughts.seek_and_withdraw(ann, player.id, SEEKER_POOL, history, stack)
+            return any(b'"Seek"' in message.data for message in sent)
+
+        await clients.until(a_seek_is_stuck)
+        # A ban goes to any worker, so one is sent to this one by hand. Only its order can stop it.
+        ban = commands.HidePlayer(player.id, True, after=0)
+        late_ban = asyncio.create_task(bus.request(subjects.worker(worker_id), encode(ban), 60))
+        await run_admin(stack, "ban", player.id)
+        await run_admin(stack, "unban", player.id)
+        bans = await clients.until(lambda: second_thoughts.read_bans(stack.database_url))
+        worker.resume()
+        await late_ban
+        # It finishes all that it has taken before it stops.
+        await asyncio.to_thread(worker.stop)
+    entries = await checks.read_entries(stack.nats_url)
+    return (
+        list(second_thoughts.nobody_is_seated_in_their_absence(history, entries)),
+        list(second_thoughts.the_log_has_the_last_word_on_bans(bans, entries)),
+    )
+
+
+async def test_a_worker_that_wakes_seats_nobody_who_withdrew_and_restores_no_ban(new_stack):
+    assert await violations(new_stack, "tests.support.run_service") == ([], [])
+
+
+@pytest.mark.long
+async def test_both_checks_fail_with_workers_that_ignore_expiry_and_order(new_stack):
+    seated, banned = await violations(new_stack, "tests.faults.heedless")
+    assert "seated after they had withdrawn" in seated[0]
+    assert "the log says otherwise" in banned[0]
+
+
+async def test_a_worker_that_was_away_forgets_who_was_waiting_until_it_hears_of_them(new_stack):
+    stack, body = new_stack(), {"game": "unsaid"}
+    ann, bob = [await clients.Client(stack.url).register() for _ in range(2)]
+    async with Bus(stack.nats_url, "test") as bus:
+        hers, workers = await ann.post("quick-match", body), await heard(bus, 1)
+        stack.games[0].pause()
+
+        async def given_up():
+            return not workers.heard(workers.owner(""), 1.5 * SILENCE_S)
+
+        await clients.until(given_up)
+        stack.games[0].resume()
+        await heard(bus, 1)
+    assert (await bob.post("quick-match", body))["id"] != hers["id"]
