@@ -73,7 +73,7 @@ def settled(columns, letter, column, said=()):
     square = boards.landing(board, column)
     streak = tuple(word for word in said if len(word) >= 4)
     landed = boards.put(board, square, letter)
-    return settle(scoring.course.scoring, landed, square, said, streak, False, 0)
+    return settle(scoring.parameters.scoring, landed, square, said, streak, False, 0)
 
 
 def good_column(seat):
