@@ -1,6 +1,7 @@
 """Players for the browser tests: some go through the API, and some through a page."""
 
 import re
+from functools import cache
 
 import httpx
 from playwright.sync_api import expect
@@ -66,14 +67,19 @@ class Person:
         return seat
 
 
+@cache
+def _easy_scoring():
+    position = RULEBOOKS[1]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
+    return position.parameters.scoring
+
+
 def settled(columns, letter, column, said=()):
     """What the real rules make of a drop on Easy."""
-    scoring = RULEBOOKS[1]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
     board = boards.from_columns(columns)
     square = boards.landing(board, column)
     streak = tuple(word for word in said if len(word) >= 4)
     landed = boards.put(board, square, letter)
-    return settle(scoring.parameters.scoring, landed, square, said, streak, False, 0)
+    return settle(_easy_scoring(), landed, square, said, streak, False, 0)
 
 
 def good_column(seat):
@@ -100,6 +106,17 @@ def best_plays(deal):
 
 def press(page, name):
     page.get_by_role("button", name=name).last.click()
+
+
+def follow(page, path):
+    """Goes to an address as a tap on a link would, with no reload, and waits for its page."""
+    page.evaluate(
+        """async (path) => {
+          const main = document.querySelector("script[type=module]").src;
+          await (await import(new URL("lib/router.js", main))).go(path);
+        }""",
+        path,
+    )
 
 
 def heading(page, text):

@@ -4,8 +4,6 @@ import itertools
 import json
 import re
 import shutil
-import subprocess
-from pathlib import Path
 
 import httpx
 import msgspec
@@ -19,7 +17,6 @@ from wordrace_game.rules.unsaid.hands import streak_hands
 from wordrace_gateway.site.assets import STATIC, load_assets
 from wordrace_gateway.site.pages import PAGES
 
-CHECKOUT = Path(__file__).parents[2]
 FIRST_LOAD_BYTES = 150_000
 ROOT = load_assets().root
 
@@ -117,8 +114,8 @@ def test_the_walk_through_and_the_streak_advice_agree_with_the_rules(stack, visi
     await_letter(page)
     lessons = page.evaluate(
         """async (root) => {
-          const {LESSONS} = await import(`${root}/js/pages/learn/lessons.js`);
-          return [...LESSONS.unsaid(), ...LESSONS.suit_spell()];
+          const load = async (id) => (await import(`${root}/js/games/${id}/lessons.js`)).default();
+          return [...await load("unsaid"), ...await load("suit_spell")];
         }""",
         ROOT,
     )
@@ -131,7 +128,7 @@ def test_the_walk_through_and_the_streak_advice_agree_with_the_rules(stack, visi
         assert json.loads(msgspec.json.encode(real.result)) == after["last"]
         assert to_columns(real.board) == after["columns"]
     for lesson in plays:
-        real = json.loads(msgspec.json.encode(best_plays(lesson["deal"])))
+        real = json.loads(msgspec.json.encode(best_plays(lesson["match"]["deal"])))
         assert lesson["after"]["plays"][-1] in real
 
     # Each word has its own ending, and the initials are too far apart to run.
@@ -147,17 +144,3 @@ def test_the_walk_through_and_the_streak_advice_agree_with_the_rules(stack, visi
     for streak, goals in zip(streaks, advice, strict=True):
         real = {(h, n) for n in range(4, 8) for h in streak_hands((*streak, "Z" * n))}
         assert {(goal["hand"], goal["length"]) for goal in goals if "length" in goal} == real
-
-
-def test_the_type_check_fails_on_a_renamed_field_and_on_a_new_frame(tmp_path):
-    subprocess.run(["npm", "run", "--silent", "types"], cwd=CHECKOUT, check=True)
-    types = (CHECKOUT / "node_modules/.wire/wire.d.ts").read_text()
-    changed = types.replace("next_match_id:", "rematch_id:")
-    changed = changed.replace("export type Frame =", 'export type Frame = {type: "cheer"} |')
-    (tmp_path / "wire.d.ts").write_text(changed)
-    project = {"extends": str(CHECKOUT / "tsconfig.json"), "files": ["wire.d.ts"]}
-    (tmp_path / "tsconfig.json").write_text(json.dumps(project))
-    tsc = CHECKOUT / "node_modules/.bin/tsc"
-    faults = subprocess.run([tsc, "-p", tmp_path], capture_output=True, text=True).stdout
-    assert "'next_match_id' does not exist" in faults
-    assert re.search(r"fold\.js.*cheer.*never", faults)

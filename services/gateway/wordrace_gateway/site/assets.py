@@ -59,7 +59,8 @@ class Assets:
 def load_assets(folder: Path = STATIC) -> Assets:
     paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
     bodies = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    sheets = [name for name in bodies if name.startswith("css/")]
+    # In the order of their paths, which puts the games' own sheets after those in css/.
+    sheets = [name for name in bodies if name.endswith(".css")]
     bodies[STYLESHEET] = b"\n".join(bodies.pop(name) for name in sheets)
     digest = hashlib.sha256()
     files = {}

@@ -5,6 +5,7 @@ from html import escape
 from string import Template
 
 from .assets import Assets
+from .games import game_modules, shipped_games
 from .previews import Preview
 
 # Each address with its module in static/js/pages. static/js/routes.js has the same list.
@@ -24,6 +25,9 @@ PAGES = {
     r"/rules": "rules",
     r"/learn": "learn",
 }
+
+# The module of each game that a page will ask for, which is fetched along with the page's own.
+PRELOADED_GAME_MODULES = {"home": "showcase", "rules": "rules", "learn": "lessons"}
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -54,10 +58,15 @@ def find_page(path: str) -> tuple[str | None, str | None]:
 
 
 def page_template(assets: Assets, page: str | None) -> Template:
-    modules = assets.modules("js/main.js", f"js/pages/{page}.js")
+    entries = ["js/main.js", f"js/pages/{page}.js"]
+    if module := PRELOADED_GAME_MODULES.get(page or ""):
+        entries += [f"js/games/{game}/{module}.js" for game in game_modules(assets)]
+    modules = assets.modules(*entries)
     links = [f'<link rel="modulepreload" href="{assets.root}/{name}">' for name in modules]
     html = Template(assets.text("index.html"))
-    return Template(html.safe_substitute(assets=assets.root, links="\n".join(links)))
+    # The result is a template in its turn, where a dollar sign in a title would start a name.
+    games = escape(shipped_games(assets)).replace("$", "$$")
+    return Template(html.safe_substitute(assets=assets.root, links="\n".join(links), games=games))
 
 
 def render_page(template: Template, preview: Preview, origin: str, path: str) -> bytes:

@@ -82,8 +82,8 @@ export const api = {
   match: (id) => get(`/matches/${part(id)}`),
   /** @type {(id: string, verb: "join" | "start" | "withdraw" | "rematch") => Promise<Wire.Match>} */
   act: (id, verb) => post(`/matches/${part(id)}/${verb}`),
-  /** @type {(id: string, cards: number[]) => Promise<Wire.Readout>} */
-  preview: (id, cards) => get(`/matches/${part(id)}/preview`, { cards: cards.join(",") }),
+  /** Each game has its own query and its own reply. @type {<Reply>(id: string, query: Query) => Promise<Reply>} */
+  preview: (id, query) => get(`/matches/${part(id)}/preview`, query),
   /** @type {(id: string, cursor: string | null) => Promise<Wire.Replay>} */
   replay: (id, cursor) => get(`/matches/${part(id)}/replay`, { cursor }),
 

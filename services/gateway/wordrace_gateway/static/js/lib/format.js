@@ -42,3 +42,7 @@ export const momentText = (moment) =>
 
 /** @param {string[]} items */
 export const listText = (items) => new Intl.ListFormat("en").format(items);
+
+/** "A, B, or C". @param {string[]} items */
+export const eitherText = (items) =>
+  new Intl.ListFormat("en", { type: "disjunction" }).format(items);

@@ -1,13 +1,6 @@
 // This device's preferences. They last only for the visit where storage is switched off.
 
-const DEFAULTS = {
-  theme: "system",
-  sound: "off",
-  game: "unsaid",
-  level: "easy",
-  bot: "adept",
-  learnt: "",
-};
+const DEFAULTS = { theme: "system", sound: "off", game: "", level: "", bot: "adept", learnt: "" };
 /** @type {Partial<typeof DEFAULTS>} */
 const unsaved = {};
 

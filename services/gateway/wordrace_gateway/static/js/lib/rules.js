@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { label } from "./format.js";
 
 /** @typedef {{id: string, name: string, description: string}} Named */
-/** @typedef {{levels: Named[], tags: Record<string, string>}} Tables what every game's tables hold */
+/** @typedef {{levels: Named[], tags?: Record<string, string>}} Tables what every game's tables hold */
 
 /** @type {Wire.RuleTables | undefined} */
 let loaded;
@@ -15,12 +15,14 @@ export async function loadRules() {
   loaded ??= await (asking ??= api.rules().finally(() => (asking = undefined)));
 }
 
-/** Only after `loadRules`. @param {string} game */
-export const tablesOf = (game) =>
-  /** @type {Tables} */ (/** @type {unknown} */ (loaded?.games[game]));
+/** Only after `loadRules`. */
+export const ruleTables = () => /** @type {Wire.RuleTables} */ (loaded);
 
-/** The name of a hand, a chain or a feat. @param {string} game @param {string} id */
-export const tagName = (game, id) => tablesOf(game).tags[id] ?? label(id);
+/** Only for a game that the server runs. @param {string} game */
+export const tablesOf = (game) => /** @type {Tables} */ (ruleTables().games[game]);
+
+/** The name of a feat, which may be of a game that is not running. @param {string} game @param {string} id */
+export const tagName = (game, id) => tablesOf(game)?.tags?.[id] ?? label(id);
 
 /** @param {string} game @returns {[string, string][]} */
 export const levelOptions = (game) => tablesOf(game).levels.map(({ id, name }) => [id, name]);

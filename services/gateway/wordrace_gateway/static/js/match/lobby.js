@@ -1,6 +1,7 @@
 // Before a race: the invitation, the lobby, the quick-match queue, and waiting for a friend's turn.
 
-import { gameTitle } from "../games/catalog.js";
+import { gameTitle, listingOf } from "../games/catalog.js";
+import { hasModule } from "../games/shipped.js";
 import { announce } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { fill, h, redraw } from "../lib/dom.js";
@@ -102,6 +103,7 @@ const primer = ({ game, match }) =>
       game.howToPlay().map((line) => h("li", {}, line)),
     ),
     match.you == null &&
+      hasModule(match.game, "lessons") &&
       h("a", { href: `/learn?game=${match.game}&match=${match.id}` }, "Try the walk-through first"),
   );
 
@@ -163,14 +165,16 @@ export function searching(scene) {
   const waited = h("b", { role: "timer" });
   const offer = h("div", { class: "actions", role: "status" });
   const withdraw = () => api.act(match.id, "withdraw");
+  const hasBots = listingOf(match.game)?.house_bots;
   function tick() {
     const waitedMs = -msUntil(match.created_at);
     fill(waited, clockText(waitedMs));
+    const offering = hasBots && waitedMs >= OFFER_BOT_MS;
     redraw(
       offer,
-      waitedMs >= OFFER_BOT_MS,
+      offering,
       () =>
-        waitedMs >= OFFER_BOT_MS && [
+        offering && [
           h("p", {}, "Nobody is about just now. Keep waiting, or race a bot."),
           button("primary", [icon("bot"), "Race a bot"], () =>
             withdraw().then(() => raceBot(match, { replace: true })),

@@ -27,6 +27,7 @@ export function openMenu({ game, send }, match) {
       game.howToPlay().map((line) => h("li", {}, line)),
     ),
     playing &&
+      game.keys.length > 0 &&
       h(
         "dl",
         "keys",

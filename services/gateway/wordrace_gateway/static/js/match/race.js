@@ -1,6 +1,6 @@
 // A match under way, for a player or a spectator. It fills the window and never scrolls.
 
-import { GAMES, MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { gameTitle, listingOf, modeName } from "../games/catalog.js";
 import { announce, toast } from "../lib/announce.js";
 import { h, pulse, redraw, unseen } from "../lib/dom.js";
 import { dayText, points } from "../lib/format.js";
@@ -23,7 +23,7 @@ const LINGER_MS = 900;
 export function standing(match) {
   const own = ownSeat(match);
   if (match.mode !== "challenge")
-    return `${MODE_NAMES[match.mode]} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
+    return `${modeName(match.mode)} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
   if (match.seats.length < 2) return "Set a score to beat";
   if (own?.finished && match.status === "playing") return "Finished. Waiting for the others";
   if (match.status === "playing" && match.seats.some((seat) => seat.hidden) && !own?.finished)
@@ -71,7 +71,7 @@ export function race(scene) {
   const invite = button("primary small", "Invite", () =>
     dialog("Invite a friend", invitePanel(match)),
   );
-  const archived = match.mode === "daily" && GAMES[match.game].archive && player;
+  const archived = match.mode === "daily" && listingOf(match.game)?.archive && player;
 
   if (!player && !scene.watching && match.mode === "challenge")
     toast("This race is full, so you're watching.");

@@ -1,6 +1,6 @@
 // A finished match: who won, how, and what to do next.
 
-import { GAMES, MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { gameTitle, listingOf, modeName } from "../games/catalog.js";
 import { announce } from "../lib/announce.js";
 import { h, redraw, unseen } from "../lib/dom.js";
 import { dayText, listText, ordinal, points, ratingText, signed } from "../lib/format.js";
@@ -15,7 +15,7 @@ import { matchUrl } from "./invite.js";
 import { quickMatch, rematch, startMatch } from "./start.js";
 import { dailyTabs } from "./tabs.js";
 
-/** @import { Game } from "../games/catalog.js" */
+/** @import { Game } from "../games/types.js" */
 /** @import { PhaseView, Scene } from "./screen.js" */
 
 const BOARD_ROWS = 5;
@@ -96,7 +96,7 @@ function nextSteps(match, game) {
     !own && mode === "daily" && linkButton("primary", "Play today's", `/daily/${match.game}`),
     own && match.rated && button("", [icon("bolt"), "New rival"], () => quickMatch(match)),
     button(own && mode === "daily" ? "primary big" : "", [icon("share"), "Share"], () =>
-      share(`Wordrace: ${gameTitle(match)} ${MODE_NAMES[mode]}${when}\n${boast}`, url),
+      share(`Wordrace: ${gameTitle(match)} ${modeName(mode)}${when}\n${boast}`, url),
     ),
     match.seed
       ? linkButton("", [icon("play"), "Replay"], `/m/${id}/replay`)
@@ -138,7 +138,7 @@ export function result({ match: first, game, signal }) {
           "terms",
           [
             gameTitle(first),
-            first.rated ? "Rated" : MODE_NAMES[first.mode],
+            first.rated ? "Rated" : modeName(first.mode),
             first.date && dayText(first.date),
           ].map((term) => term && h("span", {}, term)),
         ),
@@ -148,7 +148,7 @@ export function result({ match: first, game, signal }) {
     h(
       "div",
       "stack",
-      first.mode === "daily" && GAMES[first.game].archive && dailyTabs(first.game),
+      first.mode === "daily" && listingOf(first.game)?.archive && dailyTabs(first.game),
       player &&
         !racing &&
         h("section", "panel", h("h2", {}, "Your record"), liveRecord(player.id, first, signal)),

@@ -1,10 +1,10 @@
 // A match from its link to its result: shows the view for the phase that it is in.
 
-import { gameTitle, loadGame } from "../games/catalog.js";
+import { gameTitle } from "../games/catalog.js";
+import { loadGame, noView } from "../games/view.js";
 import { toast } from "../lib/announce.js";
 import { fill, h } from "../lib/dom.js";
 import { setTitle, showAgain } from "../lib/router.js";
-import { loadRules } from "../lib/rules.js";
 import { sound } from "../lib/sound.js";
 import { after } from "../lib/time.js";
 import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
@@ -15,7 +15,7 @@ import { invitation, lobby, searching, waiting } from "./lobby.js";
 import { race } from "./race.js";
 import { result } from "./result.js";
 
-/** @import { Game } from "../games/catalog.js" */
+/** @import { Game } from "../games/types.js" */
 /** @import { Phase } from "./fold.js" */
 
 /**
@@ -80,12 +80,9 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
   }
 
   async function changePhase() {
-    const [game] = await Promise.all([
-      loadGame(latest.match.game),
-      loadRules(),
-      shown?.view.settled?.(),
-    ]);
+    const [game] = await Promise.all([loadGame(latest.match.game), shown?.view.settled?.()]);
     if (signal.aborted) return;
+    if (!game) return giveUp(noView(latest.match.game));
     const { match, pending } = latest;
     const phase = phaseOf(match, watching);
     const first = !shown;

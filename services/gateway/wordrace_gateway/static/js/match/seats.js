@@ -6,7 +6,7 @@ import { icon } from "../ui/icons.js";
 import { playerName, silks } from "../ui/players.js";
 import { leaders } from "./fold.js";
 
-/** @import { Game, SeatView } from "../games/catalog.js" */
+/** @import { Game, SeatView } from "../games/types.js" */
 
 /** @param {Wire.Match} match @param {Wire.Seat} seat */
 function state(match, seat) {

@@ -1,6 +1,7 @@
-// Past deals, a month at a time.
+// Past Dailies, a month at a time.
 
-import { GAMES } from "../games/catalog.js";
+import { chooseGame } from "../games/catalog.js";
+import { loadModule } from "../games/shipped.js";
 import { api } from "../lib/api.js";
 import { h, set, unseen } from "../lib/dom.js";
 import { dayText, points } from "../lib/format.js";
@@ -8,13 +9,13 @@ import { go } from "../lib/router.js";
 import { levelOf, loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
 import { startMatch } from "../match/start.js";
-import { dailyTabs } from "../match/tabs.js";
-import { button } from "../ui/controls.js";
+import { archiveAddress, archivedGames, dailyTabs } from "../match/tabs.js";
+import { button, tabs } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { pageHead, panel } from "../ui/layout.js";
+import { homeLink, notice } from "../ui/notices.js";
 import { recordFigures, recordOf } from "../ui/statistics.js";
 
-const GAME = "suit_spell";
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /** @param {string} month such as 2026-12 @param {number} months @param {number} day */
@@ -23,12 +24,12 @@ function dayIn(month, months, day) {
   return new Date(Date.UTC(year, number - 1 + months, day)).toISOString().slice(0, 10);
 }
 
-/** @param {string} date @param {Wire.Today} today @param {Wire.PlayedDay | undefined} played @param {boolean} shielded */
-function dayCell(date, today, played, shielded) {
+/** @param {string} game @param {string} date @param {Wire.Today} today @param {Wire.PlayedDay | undefined} played @param {boolean} shielded */
+function dayCell(game, date, today, played, shielded) {
   const number = Number(date.slice(8));
   if (date > today.date || date < today.archive_start) return h("span", "day", number);
   const open = () =>
-    date === today.date ? go(`/daily/${GAME}`) : startMatch({ game: GAME, mode: "daily", date });
+    date === today.date ? go(`/daily/${game}`) : startMatch({ game, mode: "daily", date });
   const scored = played && (played.finished || played.score != null);
   const marks = [
     scored && [unseen(", scored "), points(played.score)],
@@ -48,15 +49,21 @@ function dayCell(date, today, played, shielded) {
 /** @type {import("../lib/router.js").Page} */
 export default async function archivePage({ query }) {
   const [today, me] = await Promise.all([api.today(), whoAmI(), loadRules()]);
+  const games = archivedGames();
+  const listing = chooseGame(games, query.get("game"));
+  if (!listing)
+    return notice("NONE", "No Archive", "No game here keeps its past Dailies open.", homeLink());
+  const game = listing.id;
+  const showcase = await loadModule(game, "showcase");
   const [earliest, latest] = [today.archive_start.slice(0, 7), today.date.slice(0, 7)];
   const wanted = query.get("month") ?? "";
   const month =
     /^\d{4}-(0[1-9]|1[0-2])$/.test(wanted) && wanted >= earliest && wanted <= latest
       ? wanted
       : latest;
-  const kind = { game: GAME, mode: "daily", level: levelOf(GAME, null).id };
+  const kind = { game, mode: "daily", level: levelOf(game, null).id };
   const [calendar, profile] = me
-    ? await Promise.all([api.calendar(GAME, kind.level, `${month}-01`), api.profile(me.id)])
+    ? await Promise.all([api.calendar(game, kind.level, `${month}-01`), api.profile(me.id)])
     : [null, null];
   const shielded = recordOf(profile, kind).streak?.shielded_days ?? [];
 
@@ -65,6 +72,7 @@ export default async function archivePage({ query }) {
   );
   const cells = dates.map((date) =>
     dayCell(
+      game,
       date,
       today,
       calendar?.days.find((day) => day.date === date),
@@ -83,7 +91,7 @@ export default async function archivePage({ query }) {
       {
         class: "icon-button",
         id: `month-${name}`,
-        href: `/archive?month=${to}`,
+        href: archiveAddress(game, to),
         "aria-label": text,
       },
       icon(name),
@@ -93,7 +101,12 @@ export default async function archivePage({ query }) {
   return h(
     "div",
     "stack",
-    pageHead(`${GAMES[GAME].title} Archive`, dailyTabs(GAME)),
+    pageHead(`${listing.title} Archive`, dailyTabs(game)),
+    games.length > 1 &&
+      tabs(
+        "Game",
+        games.map(({ id, title }) => [archiveAddress(id), title, id === game]),
+      ),
     h(
       "div",
       "columns-2",
@@ -120,7 +133,7 @@ export default async function archivePage({ query }) {
         h(
           "p",
           "quiet",
-          "A past deal counts in your statistics, but not in your streak or on a leaderboard.",
+          `A past ${showcase?.dailyNoun ?? "Daily"} counts in your statistics, but not in your streak or on a leaderboard.`,
         ),
       ),
     ),

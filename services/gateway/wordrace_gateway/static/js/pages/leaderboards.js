@@ -1,4 +1,5 @@
-import { GAMES, MODE_NAMES, gameOf, gameOptions } from "../games/catalog.js";
+import { chooseGame, gameOptions, listingOf, modeName, runningGames } from "../games/catalog.js";
+import { noGames } from "../games/view.js";
 import { api } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { go } from "../lib/router.js";
@@ -18,15 +19,17 @@ const WINDOWS = [
   ["all", "All time"],
 ];
 
-/** @param {string} game @returns {[string, string][]} */
-const modeOptions = (game) => [
-  ...GAMES[game].modes.map((mode) => /** @type {[string, string]} */ ([mode, MODE_NAMES[mode]])),
-  ["ratings", "Ratings"],
-];
+/** Only races are rated. @param {string} game @returns {[string, string][]} */
+function modeOptions(game) {
+  const modes = listingOf(game)?.modes ?? [];
+  const boards = modes.includes("challenge") ? [...modes, "ratings"] : modes;
+  return boards.map((mode) => [mode, modeName(mode)]);
+}
 
 /** The nearest board that exists to the one asked for. @param {Partial<Record<keyof Board, string | null>>} wanted @returns {Board} */
 function nearestBoard(wanted) {
-  const game = gameOf(wanted.game ?? null);
+  // A board needs no view of its game, so every game that is running has one.
+  const game = (chooseGame(runningGames(), wanted.game) ?? runningGames()[0]).id;
   const level = levelOf(game, wanted.level ?? null).id;
   const [mode] = modeOptions(game).find(([id]) => id === wanted.mode) ?? modeOptions(game)[0];
   if (mode === "ratings") return { game, mode, level };
@@ -63,6 +66,7 @@ function datePicker(board, today) {
 /** @type {import("../lib/router.js").Page} */
 export default async function leaderboardsPage({ query, signal }) {
   const [today, me] = await Promise.all([api.today(), whoAmI(), loadRules()]);
+  if (!runningGames().length) return noGames();
   const board = nearestBoard(Object.fromEntries(query));
   const cursor = query.get("cursor");
   const around = query.has("me") ? me?.id : undefined;
@@ -104,7 +108,7 @@ export default async function leaderboardsPage({ query, signal }) {
     h(
       "div",
       "filters",
-      filter("Game", "game", gameOptions()),
+      filter("Game", "game", gameOptions(runningGames())),
       filter("Mode", "mode", modeOptions(board.game)),
       filter("Level", "level", levelOptions(board.game)),
       board.window && filter("Period", "window", WINDOWS),

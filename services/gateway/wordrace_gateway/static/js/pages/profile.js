@@ -1,4 +1,4 @@
-import { MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { gameTitle, modeName } from "../games/catalog.js";
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { plural, ratingText } from "../lib/format.js";
@@ -55,7 +55,7 @@ export default async function profilePage({ params: [id] }) {
         ),
         profile.statistics.map((each) =>
           panel(
-            `${gameTitle(each)} · ${MODE_NAMES[each.mode]}`,
+            `${gameTitle(each)} · ${modeName(each.mode)}`,
             recordFigures(profile, each),
             each.best_match_id &&
               h("a", { href: `/m/${each.best_match_id}/replay` }, "Replay the best game"),

@@ -1,4 +1,5 @@
-import { gameTitle, loadGame } from "../games/catalog.js";
+import { gameTitle } from "../games/catalog.js";
+import { loadGame, noView } from "../games/view.js";
 import { api } from "../lib/api.js";
 import { fill, h, set } from "../lib/dom.js";
 import { clockText, points } from "../lib/format.js";
@@ -30,7 +31,7 @@ async function wholeReplay(id, signal) {
   return replay;
 }
 
-/** @param {Wire.Match} match @param {Wire.ReplayStep[]} steps @param {import("../games/catalog.js").Game} game @param {(index: number) => void} seek */
+/** @param {Wire.Match} match @param {Wire.ReplayStep[]} steps @param {import("../games/types.js").Game} game @param {(index: number) => void} seek */
 const missedMoves = (match, steps, game, seek) =>
   match.seats.map(({ seat, player }) => {
     const rows = worstMisses(steps, seat, MISSES_SHOWN).map(
@@ -76,6 +77,8 @@ export default async function replayPage({ params: [id], query, signal }) {
     wholeReplay(id, signal),
     loadGame(match.game),
   ]);
+  if (!game) return noView(match.game);
+  const { moveText } = game;
   const unplaced = start.seats.map((seat) => ({ ...seat, place: null, resigned: null }));
   const states = statesOf({ ...start, you: null, seats: unplaced }, steps);
   const panels = seatPanels(game, signal, "Players");
@@ -94,7 +97,7 @@ export default async function replayPage({ params: [id], query, signal }) {
     const step = steps[at - 1];
     const seat = step && states[at].seats[step.change.seat];
     const text = step
-      ? `${clockText(step.at_ms)} \u2068${seat.player.name}\u2069: ${game.moveText(step.move, seat)}`
+      ? `${clockText(step.at_ms)} \u2068${seat.player.name}\u2069: ${moveText(step.move, seat)}`
       : "The start";
     panels.update(states[at], states[at].seats);
     graph.mark(step?.at_ms ?? 0);

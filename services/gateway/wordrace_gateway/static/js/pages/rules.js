@@ -1,17 +1,29 @@
-import { gameOptions } from "../games/catalog.js";
-import { suitSpellRules } from "../games/suit_spell/rules.js";
-import { unsaidRules } from "../games/unsaid/rules.js";
+import { gameOptions, playableGames } from "../games/catalog.js";
+import { loadModule } from "../games/shipped.js";
+import { loadGame } from "../games/view.js";
 import { h } from "../lib/dom.js";
+import { listText } from "../lib/format.js";
 import { loadRules } from "../lib/rules.js";
 import { tabs } from "../ui/controls.js";
 import { bullets, pageHead, panel } from "../ui/layout.js";
 
-const raceRules = () => [
+/** @typedef {import("../games/catalog.js").Listing & {rules: import("../games/types.js").Rules | null}} Topic */
+
+/** One line on how ties are settled, or none if no game says. @param {Topic[]} games */
+function tieLines(games) {
+  const sentences = games
+    .filter(({ rules }) => rules?.ties)
+    .map(({ title, rules }, index) => `In ${title} ${index ? "it" : "a tie"} ${rules?.ties}.`);
+  return sentences.length ? [sentences.join(" ")] : [];
+}
+
+/** @param {Topic[]} games */
+const raceRules = (games) => [
   panel(
     "Races†",
     bullets(
       "Every seat gets the same letters or cards, and plays its own game. The highest score wins.",
-      "In Unsaid a tie goes to the quicker player. In Suit Spell it is shared.",
+      ...tieLines(games),
       "A live race starts for everyone at once. In an anytime race, whoever comes later races the others' ghosts.",
       "Losing your connection forfeits nothing, but the clock keeps running.",
       "Only quick matches are rated. Dailies, Endless and live races on the standard clock count for the leaderboards.",
@@ -28,14 +40,33 @@ const raceRules = () => [
   ),
 ];
 
-/** @type {Record<string, () => HTMLElement[]>} */
-const TOPICS = { unsaid: unsaidRules, suit_spell: suitSpellRules, races: raceRules };
+/** A game with no rules of its own shows the lines that its lobby does. @param {Topic} game */
+async function gameRules({ id, rules }) {
+  if (rules) return rules.panels();
+  return panel("How to play", bullets(...((await loadGame(id))?.howToPlay() ?? [])));
+}
+
+/** Whose rules these are. @param {Topic[]} games */
+function credit(games) {
+  const titles = games.filter(({ rules }) => rules?.published).map(({ title }) => title);
+  const both = titles.length === 2 && games.length === 2;
+  const subject = `${both ? "Both games" : listText(titles)} ${titles.length > 1 ? "follow" : "follows"}`;
+  return [
+    titles.length > 0 &&
+      `${subject} rules published by other makers, with whom Wordrace has no tie. `,
+    "A † marks a number or a reading that is ours.",
+  ];
+}
 
 /** @type {import("../lib/router.js").Page} */
 export default async function rulesPage({ query }) {
   await loadRules();
-  const topic = Object.keys(TOPICS).find((id) => id === query.get("topic")) ?? "unsaid";
-  const options = [...gameOptions(), ["races", "Races"]];
+  const games = await Promise.all(
+    playableGames().map(async (game) => ({ ...game, rules: await loadModule(game.id, "rules") })),
+  );
+  const options = [...gameOptions(games), ["races", "Races"]];
+  const [topic] = options.find(([id]) => id === query.get("topic")) ?? options[0];
+  const game = games.find(({ id }) => id === topic);
   return h(
     "div",
     "stack narrow rules",
@@ -46,11 +77,7 @@ export default async function rulesPage({ query }) {
         options.map(([id, text]) => [`/rules?topic=${id}`, text, id === topic]),
       ),
     ),
-    TOPICS[topic](),
-    h(
-      "p",
-      "quiet",
-      "Both games follow rules published by other makers, with whom Wordrace has no tie. A † marks a number or a reading that is ours.",
-    ),
+    game ? await gameRules(game) : raceRules(games),
+    h("p", "quiet", credit(games)),
   );
 }

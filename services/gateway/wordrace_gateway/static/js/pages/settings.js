@@ -1,8 +1,10 @@
+import { runningGames } from "../games/catalog.js";
 import { toast } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { momentText, plural } from "../lib/format.js";
+import { eitherText, momentText, plural } from "../lib/format.js";
 import { go, showAgain } from "../lib/router.js";
+import { loadRules } from "../lib/rules.js";
 import { refreshMe } from "../lib/session.js";
 import { button, confirm, dialog, linkButton } from "../ui/controls.js";
 import { oneFieldForm, renameForm } from "../ui/forms.js";
@@ -51,6 +53,25 @@ async function erase() {
   toast("You have been erased.");
 }
 
+/** What Pro buys. The games are named once the rules come, since the settings don't wait for them. */
+function shieldPitch() {
+  const games = h("span");
+  const nameGames = () => {
+    const titles = runningGames()
+      .filter(({ shield }) => shield)
+      .map(({ title }) => title);
+    if (titles.length) games.append(`${eitherText(titles)} `);
+  };
+  loadRules().then(nameGames, () => {});
+  return h(
+    "p",
+    {},
+    "The Streak Shield forgives the first ",
+    games,
+    "day that you miss in each month. Everything else is free.",
+  );
+}
+
 /** @param {Wire.Me} me */
 function playerPanels(me) {
   const replaceCode = () =>
@@ -88,11 +109,7 @@ function playerPanels(me) {
     (me.pro || me.pro_url) &&
       panel(
         [icon("shield"), me.pro ? " You have Pro" : " Pro"],
-        h(
-          "p",
-          {},
-          "The Streak Shield forgives the first Suit Spell day that you miss in each month. Everything else is free.",
-        ),
+        shieldPitch(),
         me.pro_url &&
           h(
             "a",

@@ -1,6 +1,6 @@
 // Lists of matches, a page at a time.
 
-import { GAMES, MODE_NAMES, gameTitle } from "../games/catalog.js";
+import { gameTitle, modeName, titleOf } from "../games/catalog.js";
 import { h, unseen } from "../lib/dom.js";
 import { dayText, listText, momentText, ordinal, points, signed } from "../lib/format.js";
 import { button } from "./controls.js";
@@ -34,7 +34,7 @@ export function matchRow(match, playerId) {
     .filter((seat) => seat !== own)
     .map(({ player }) => `\u2068${player.name}\u2069${player.bot ? " (bot)" : ""}`);
   const title = !names.length
-    ? MODE_NAMES[match.mode]
+    ? modeName(match.mode)
     : own
       ? `v ${listText(names)}`
       : names.join(" v ");
@@ -50,7 +50,7 @@ export function matchRow(match, playerId) {
     h(
       "a",
       { href: `/m/${match.id}${own ? "" : "?watch"}` },
-      h("span", { class: "emblem", "aria-hidden": true }, GAMES[match.game].title[0]),
+      h("span", { class: "emblem", "aria-hidden": true }, titleOf(match.game)[0]),
       h("span", "what", h("b", {}, title), h("span", "quiet", details.filter(Boolean).join(" · "))),
       h("span", "how", h("b", {}, headline), note && h("span", "quiet", note)),
     ),

@@ -9,7 +9,7 @@ import { tables } from "./tables.js";
 
 const BAR_SQUARES = 5;
 
-/** @type {import("../catalog.js").Game} */
+/** @type {import("../types.js").GameView} */
 export default {
   playerView,
   outcome,

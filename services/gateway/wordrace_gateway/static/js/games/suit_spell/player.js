@@ -26,7 +26,7 @@ function announceMove(before, now) {
   if (now.max_score !== before.max_score) announce(`The maximum is ${now.max_score}.`);
 }
 
-/** @type {import("../catalog.js").Game["playerView"]} */
+/** @type {import("../types.js").Game["playerView"]} */
 export function playerView(send, signal, script) {
   const { cards: dealSize, shortest_play: shortest, hints } = tables();
   /** @type {Wire.Match} */
@@ -42,7 +42,7 @@ export function playerView(send, signal, script) {
 
   const read = script
     ? scriptedReader(script.plays ?? [])
-    : createReader((cards) => api.preview(match.id, cards), draw, signal);
+    : createReader((cards) => api.preview(match.id, { cards: cards.join(",") }), draw, signal);
   const plays = h("div", "play-box");
   const readout = h("div", { class: "readout", role: "status" });
   const railBox = h("div", {

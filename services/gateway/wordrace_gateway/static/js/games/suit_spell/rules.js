@@ -4,7 +4,7 @@ import { h } from "../../lib/dom.js";
 import { bullets, panel, table } from "../../ui/layout.js";
 import { tables } from "./tables.js";
 
-export function suitSpellRules() {
+function panels() {
   const { cards, shortest_play: shortest, plays, hands, hints } = tables();
   return [
     panel(
@@ -46,3 +46,6 @@ export function suitSpellRules() {
     ),
   ];
 }
+
+/** @type {import("../types.js").Rules} */
+export default { panels, ties: "is shared", published: true };

@@ -10,11 +10,11 @@ import { createPlayback } from "./playback.js";
 import { playerView } from "./player.js";
 import { tables } from "./tables.js";
 
-/** @import { Game } from "../catalog.js" */
+/** @import { GameView } from "../types.js" */
 
 const WORDS_SHOWN = 40;
 
-/** @type {Game["seatView"]} */
+/** @type {GameView["seatView"]} */
 function seatView(signal) {
   const flash = h("div", { class: "flash", "aria-hidden": true });
   /** @param {import("./combo.js").Sum | null} sum */
@@ -54,7 +54,7 @@ function seatView(signal) {
   };
 }
 
-/** @type {Game} */
+/** @type {GameView} */
 export default {
   playerView,
   seatView,

@@ -32,7 +32,7 @@ function announceMove(before, now) {
   }
 }
 
-/** @type {import("../catalog.js").Game["playerView"]} */
+/** @type {import("../types.js").Game["playerView"]} */
 export function playerView(send, signal) {
   const { size, queue: queueLength } = tables();
   /** @type {Wire.Seat | null} */

@@ -5,7 +5,7 @@ import { listText, points } from "../../lib/format.js";
 import { bullets, panel, table } from "../../ui/layout.js";
 import { tables } from "./tables.js";
 
-export function unsaidRules() {
+function panels() {
   const rules = tables();
   const { size, letters, letter_points: letterPoints, clean_sweep: sweep } = rules;
   const rare = [...new Set(Object.values(letterPoints))].map(
@@ -75,3 +75,6 @@ export function unsaidRules() {
     ),
   ];
 }
+
+/** @type {import("../types.js").Rules} */
+export default { panels, ties: "goes to the quicker player", published: true };

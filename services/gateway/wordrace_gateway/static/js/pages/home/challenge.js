@@ -1,6 +1,6 @@
 // The form for challenging a friend.
 
-import { GAMES, gameTitle } from "../../games/catalog.js";
+import { gameTitle, listingOf } from "../../games/catalog.js";
 import { h } from "../../lib/dom.js";
 import { clockText } from "../../lib/format.js";
 import { startMatch } from "../../match/start.js";
@@ -46,7 +46,7 @@ export function openChallenge({ game, level }) {
   function choosePace(value) {
     pace = value === "live" ? "live" : "anytime";
     paceNote.textContent = PACES[pace];
-    clockField.hidden = pace === "anytime" && !GAMES[game].anytimeClock;
+    clockField.hidden = pace === "anytime" && !listingOf(game)?.anytime_clock;
   }
 
   const create = () =>

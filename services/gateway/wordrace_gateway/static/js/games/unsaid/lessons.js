@@ -1,24 +1,12 @@
-// The walk-through's scripts. Each lesson is a position, the one move that it asks for, and what
-// the server would answer. The tests check those answers against the real rules.
+// Unsaid's walk-through. The tests check each lesson's answer against the real rules.
 
-import { tables as suitSpell } from "../../games/suit_spell/tables.js";
-import { afterStep } from "../../games/unsaid/position.js";
-import { tables as unsaid } from "../../games/unsaid/tables.js";
-
-/**
- * @typedef {object} Lesson
- * @property {string} ask
- * @property {Partial<Wire.Seat>} before
- * @property {import("../../match/connection.js").Intent} move
- * @property {Partial<Wire.Seat>} after
- * @property {string} praise
- * @property {Wire.Card[]} [deal]
- */
+import { afterStep } from "./position.js";
+import { tables } from "./tables.js";
 
 /** @param {string} word @param {"across" | "down"} direction @param {number} column @param {number} row @param {number} chain @param {string} [handId] @returns {Wire.Step} */
 function step(word, direction, column, row, chain, handId) {
-  const points = unsaid().lengths.find((each) => each.length === word.length)?.points ?? 0;
-  const multiplier = unsaid().hands.find((hand) => hand.id === handId)?.multiplier ?? 1;
+  const points = tables().lengths.find((each) => each.length === word.length)?.points ?? 0;
+  const multiplier = tables().hands.find((hand) => hand.id === handId)?.multiplier ?? 1;
   const words = [{ word, direction, column, row, points, repeat: false }];
   return { words, chain, combo: null, hand: handId ?? null, points: points * chain * multiplier };
 }
@@ -30,7 +18,7 @@ const position = (board, letters, said) => ({
   queue: letters.slice(1, 4),
   letters_left: letters.length,
   held: null,
-  holds: unsaid().holds,
+  holds: tables().holds,
   hints: 0,
   hint: null,
   said,
@@ -60,8 +48,8 @@ function dropOf(before, column, steps) {
   };
 }
 
-/** @returns {Lesson[]} */
-const unsaidLessons = () => [
+/** @type {import("../types.js").Lessons} */
+const lessons = () => [
   {
     ask: "Letters come one at a time. Tap column 4, under the arrow, to drop the T and spell CAT.",
     ...dropOf(position(",C,A,,,,", "TERS", []), 3, [step("CAT", "across", 1, 0, 1)]),
@@ -88,9 +76,9 @@ const unsaidLessons = () => [
     after: {
       ...position(",D,I,,H,,", "SER", ["CAT", "DOG", "CUP", "FISH"]),
       held: "Q",
-      holds: unsaid().holds - 1,
+      holds: tables().holds - 1,
     },
-    praise: `You get ${unsaid().holds} holds in a game. Tap the held letter, then a column, to use it.`,
+    praise: `You get ${tables().holds} holds in a game. Tap the held letter, then a column, to use it.`,
   },
   {
     ask: "Longer words build a streak toward bonus hands. Your last was FISH: rhyme with it in column 4.",
@@ -101,54 +89,4 @@ const unsaidLessons = () => [
   },
 ];
 
-const DEAL = ["3HT", "7SS", "9HA", "2HP", "JHN", "KHE", "5HL"].map((text) => ({
-  card: text.slice(0, 2),
-  letter: text[2],
-}));
-
-/** @param {string} word @param {string} hand @returns {Wire.ScoredPlay} */
-function play(word, hand) {
-  const cards = [...word].map((letter) => DEAL.findIndex((card) => card.letter === letter));
-  return {
-    cards,
-    word,
-    hand,
-    score: word.length * (suitSpell().hands.find((each) => each.id === hand)?.multiplier ?? 1),
-  };
-}
-
-/** @param {Wire.ScoredPlay[]} earlier @param {Wire.ScoredPlay} next */
-function playOf(earlier, next) {
-  /** @param {Wire.ScoredPlay[]} plays */
-  const seat = (plays) => ({
-    plays,
-    plays_left: suitSpell().plays - plays.length,
-    score: plays.at(-1)?.score ?? null,
-  });
-  return {
-    deal: DEAL,
-    before: seat(earlier),
-    move: { type: /** @type {const} */ ("play"), cards: next.cards },
-    after: seat([...earlier, next]),
-  };
-}
-
-/** @returns {Lesson[]} */
-function suitSpellLessons() {
-  const [long, flush] = [play("PLANETS", "high_card"), play("PLANET", "flush")];
-  return [
-    {
-      ask: "Each card has a letter. Tap or type the cards to spell PLANETS, then press Play.",
-      ...playOf([], long),
-      praise: `A play scores its length times its poker hand. That was no hand at all, so only ${long.score}.`,
-    },
-    {
-      ask: "The S is a spade, and the rest are hearts. Leave it out, and play PLANET.",
-      ...playOf([long], flush),
-      praise: `A flush, for ${flush.score}! The best of your ${suitSpell().plays} plays counts. You're ready.`,
-    },
-  ];
-}
-
-/** @type {Record<string, () => Lesson[]>} */
-export const LESSONS = { unsaid: unsaidLessons, suit_spell: suitSpellLessons };
+export default lessons;
