@@ -8,20 +8,50 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.link import Link
 from tests.browser.looks import PHONE
-from tests.browser.play import Person
+from tests.browser.play import RECORD_TOASTS, Person
 
 TIMEOUT_MS = 30_000
 expect.set_options(timeout=TIMEOUT_MS)
 
+UNUSED_FEATURES = [
+    # Each new context would load the address bar's pages, and start a renderer to keep spare.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "InitialWebUI",
+    "WebUIReloadButton",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats those that keep a browser quiet and steady.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
+CHROMIUM_FLAGS = [
+    # Drawing straight to memory takes far less CPU than emulating a graphics card.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
+]
+
 
 # Playwright holds this thread's event loop, so it must end before any async test begins.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
     names = [os.environ.get("WORDRACE_TEST_CHROMIUM"), "chromium", "chromium-browser", "chrome"]
     path = next(filter(None, (shutil.which(name) for name in names if name)), None)
     assert path, "install Chromium, or name it in WORDRACE_TEST_CHROMIUM"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()
 
@@ -39,6 +69,7 @@ def visit(chromium):
         context = chromium.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(TIMEOUT_MS)
+        context.add_init_script(RECORD_TOASTS)
         if person:
             cookie = {"name": "wordrace", "value": person.token, "url": person.url}
             context.add_cookies([cookie | {"httpOnly": True}])

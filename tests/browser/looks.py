@@ -21,7 +21,10 @@ _RUN_AXE = """async () => {
     .flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.target}: ${node.failureSummary}`));
 }"""
 
-_MISFITS = """() => {
+_MISFITS = """async () => {
+  // A font that is still on its way, or a part that is still fading in, would be misjudged.
+  const ending = document.getAnimations().filter(({effect}) => effect.getTiming().iterations === 1);
+  await Promise.allSettled([document.fonts.ready, ...ending.map(({finished}) => finished)]);
   const root = document.documentElement;
   const faults = root.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
   if (!document.querySelector(".race")) {
@@ -75,7 +78,10 @@ def photograph(page, name):
 def inspect(page, name):
     """The screen fits, and axe finds nothing serious in it."""
     if not page.evaluate("'axe' in window"):
-        page.evaluate(f"() => {{ {_axe_source()} }}")
+        # `page.evaluate` would copy and parse this large script several times.
+        tools = page.context.new_cdp_session(page)
+        tools.send("Runtime.evaluate", {"expression": f"{_axe_source()};0"})
+        tools.detach()
     views = [("desktop", DESKTOP, "dark"), ("phone", PHONE, "light")]
     if os.environ.get("WORDRACE_TEST_SCREENSHOTS"):
         views = [("desktop", DESKTOP, "light"), ("phone", PHONE, "dark"), *views]

@@ -1,6 +1,8 @@
 """Players for the browser tests: some go through the API, and some through a page."""
 
 import re
+import ssl
+from datetime import datetime
 from functools import cache
 
 import httpx
@@ -18,11 +20,21 @@ from wordrace_shared.wire.suit_spell import Card
 
 ISOLATES = "[\u2068\u2069]?"
 
+# A toast goes after a few seconds, so each is written down for a test to read when it is ready.
+RECORD_TOASTS = """window.shownToasts = [];
+  new MutationObserver((changes) => {
+    for (const node of changes.flatMap(({addedNodes}) => [...addedNodes])) {
+      if (node.className === "toast" && node.checkVisibility()) shownToasts.push(node.textContent);
+    }
+  }).observe(document, {childList: true, subtree: true});"""
+# Nothing here uses TLS, and a client with no context of its own would load every certificate.
+_NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
 
 class Person:
     def __init__(self, url, name):
         self.url = url
-        self.http = httpx.Client(base_url=f"{url}/api/v1", timeout=30)
+        self.http = httpx.Client(base_url=f"{url}/api/v1", timeout=30, verify=_NO_CERTIFICATES)
         made = self.post("/players", {"name": name})
         self.id, self.name, self.token = made["id"], made["name"], made["token"]
         self.http.cookies.clear()
@@ -51,6 +63,11 @@ class Person:
 
     def await_start(self, match_id):
         wait_until(lambda: self.match(match_id)["status"] == "playing")
+
+    def await_listed(self, match_id, state):
+        """A page reads its lists once, and they are projected a moment after the match changes."""
+        path = f"/me/matches?state={state}"
+        wait_until(lambda: match_id in [match["id"] for match in self.get(path)["matches"]])
 
     def move(self, match_id, kind, **fields):
         move = {"n": self.seat(match_id)["moves"], "type": kind, **fields}
@@ -125,6 +142,15 @@ def heading(page, text):
     expect(page.locator("main h1")).to_contain_text(pattern)
 
 
+def toasts(page):
+    """The text of every toast since the page was loaded."""
+    return page.evaluate("shownToasts")
+
+
+def await_toast(page, text=""):
+    wait_until(lambda: any(text in toast for toast in toasts(page)), timeout_s=30)
+
+
 def match_id_of(page):
     expect(page).to_have_url(re.compile(r"/m/\w+"))
     return re.search(r"/m/(\w+)", page.url)[1]
@@ -132,6 +158,12 @@ def match_id_of(page):
 
 def own_match(page, match_id):
     return page.evaluate("async (id) => (await fetch(`/api/v1/matches/${id}`)).json()", match_id)
+
+
+def skip_countdown(stack, page, match_id):
+    """Moves a private stack's clock to the start of the race, once every seat is taken."""
+    match = wait_until(lambda: (now := own_match(page, match_id))["starts_at"] and now)
+    stack.set_time(max(stack.now(), datetime.fromisoformat(match["starts_at"])))
 
 
 def own_seat(page, match_id, moves=0):
@@ -153,12 +185,24 @@ def lowest_column(seat):
     return min(range(7), key=lambda column: len(seat["columns"][column]))
 
 
+def _await_seat(page, seat):
+    """Until the page hears what its drops cleared, it may refuse a column that has room."""
+    read = """() => [
+      document.querySelector(".queue small b").textContent,
+      [...document.querySelectorAll(".column")].map((column) => [
+        column.ariaLabel.split(": ")[1], column.ariaDisabled === "true",
+      ]),
+    ]"""
+    columns = [[" ".join(tiles[::-1]) or "empty", len(tiles) == 7] for tiles in seat["columns"]]
+    wait_until(lambda: page.evaluate(read) == [f"{seat['letters_left']:,}", columns], timeout_s=30)
+
+
 def type_drops(page, match_id, count=100, choose=good_column):
     """Drops by the number keys, so many times or to the end, a few letters at a go."""
     await_letter(page)
     seat = own_seat(page, match_id)
     while count and not seat["finished"]:
-        expect(page.locator(".queue small b")).to_have_text(f"{seat['letters_left']:,}")
+        _await_seat(page, seat)
         letters, columns, keys = seat["current"] + seat["queue"], seat["columns"], ""
         # No more than would fit in the tallest column, whatever clears.
         for place in range(min(count, len(letters), max(1, 7 - max(map(len, columns))))):
@@ -166,8 +210,6 @@ def type_drops(page, match_id, count=100, choose=good_column):
             column = choose(seat | view)
             columns = boards.to_columns(settled(columns, letters[place], column).board)
             keys += str(column + 1)
-        if len(keys) == 1:
-            expect(page.locator(".column").nth(column)).to_have_attribute("aria-disabled", "false")
         page.keyboard.type(keys)
         count -= len(keys)
         seat = own_seat(page, match_id, seat["moves"] + len(keys))

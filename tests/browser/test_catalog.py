@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect
-from tests.browser.play import await_letter, follow, heading, press
+from tests.browser.play import await_letter, await_toast, follow, heading, press
 from wordrace_gateway.site.assets import load_assets
 from wordrace_gateway.site.pages import page_template, render_page
 from wordrace_gateway.site.previews import SITE_PREVIEW
@@ -107,7 +107,7 @@ def test_a_view_may_leave_out_all_that_is_optional(stack, visit, person):
     press(page, "End game")
     heading(page, "You scored 0")
     press(page, "Share")
-    expect(page.locator(".toast")).to_contain_text("Copied")
+    await_toast(page, "Copied")
     assert page.evaluate("navigator.clipboard.readText()").splitlines()[1] == "0 points"
     follow(page, f"/m/{match_id}/replay?at=1")
     expect(page.locator("output")).to_contain_text(": Drop")
@@ -116,6 +116,7 @@ def test_a_view_may_leave_out_all_that_is_optional(stack, visit, person):
 def test_a_game_with_no_view_keeps_its_leaderboards_and_is_not_offered(stack, visit, person):
     player = person(stack)
     match_id = player.create("suit_spell")
+    player.await_listed(match_id, "open")
     page = visit(stack.url, player, before=release_without(stack, "suit_spell/"))
     assert offered(page) == (["Unsaid"], ["Unsaid Daily", "Unsaid Endless"])
     expect(page.locator(".match-list")).to_contain_text("Suit Spell")
@@ -142,6 +143,7 @@ def test_the_catalog_decides_what_is_offered(stack, visit, person, rules):
     """Unsaid is shipped but switched off, and a newer server runs a game that is not shipped."""
     player = person(stack)
     match_id = player.create(level="hard")
+    player.await_listed(match_id, "open")
     listing, tables = rules["catalog"]["suit_spell"], rules["games"]["suit_spell"]
     rules["games"] = {"newcomer": tables, "suit_spell": tables}
     rules["catalog"] = {

@@ -12,12 +12,15 @@ from tests.browser.play import (
     await_board,
     await_letter,
     best_plays,
+    follow,
     heading,
     match_id_of,
     own_match,
     press,
+    skip_countdown,
     type_drops,
 )
+from tests.support.stack import wait_until
 
 
 def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person):
@@ -35,11 +38,12 @@ def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person)
     heading(page, "Looking for a rival")
     other = visit(stack.url, rival)
     press(other, "Quick match")
+    match_id = match_id_of(page)
+    skip_countdown(stack, page, match_id)
     await_letter(page)
     await_letter(other)
-    match_id = match_id_of(page)
     expect(tv.locator(".seat .name")).to_have_count(2)
-    other.goto(f"{stack.url}/watch")
+    follow(other, "/watch")
     expect(other.locator(".match-list li")).to_contain_text(["Ada"])
     inspect(other, "watch")
 
@@ -52,15 +56,18 @@ def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person)
     expect(page.locator(".rating-change b").first).to_have_text(f"+{change}")
     inspect(page, "result-rated")
 
+    wait_until(lambda: player.get(f"/players/{player.id}/versus/{rival.id}")["wins"])
+    rival.await_listed(match_id, "over")
+    rival.await_listed(following, "open")
     page.get_by_role("link", name="Grace").first.click()
     expect(page.locator(".figure", has_text="You won")).to_have_text("You won1")
     expect(page.locator(".match-list")).to_contain_text("Ada")
     inspect(page, "profile")
-    other.goto(f"{stack.url}/games")
+    follow(other, "/games")
     expect(other.locator(f"a[href='/m/{following}']")).to_contain_text("Running")
     expect(other.locator(f"a[href='/m/{match_id}']")).to_contain_text("2nd")
     inspect(other, "my-games")
-    page.goto(f"{stack.url}/leaderboards?mode=ratings")
+    follow(page, "/leaderboards?mode=ratings")
     expect(page.locator(".standings .name")).to_have_text(["Ada", "Grace"])
     inspect(page, "ratings")
     expect(tv.locator(".seat .tag")).to_have_text("Bot")
@@ -86,13 +93,17 @@ def test_a_lone_player_can_cancel_or_take_the_bot_that_is_offered(new_stack, vis
     inspect(page, "quick-match")
     press(page, "Race a bot")
     expect(page.locator(".seat .tag")).to_have_text("Bot")
+    skip_countdown(stack, page, match_id_of(page))
     expect(page.locator(".hand button")).to_have_count(7)
 
-    page.goto(stack.url)
+    follow(page, "/")
     page.get_by_label("Unsaid").check()
     press(page, "Race a bot")
     match_id = match_id_of(page)
+    skip_countdown(stack, page, match_id)
     type_drops(page, match_id, 2)
+    # The bot has had its time to think.
+    stack.advance(10)
     expect(page.locator(".seat .well [data-column]").first).to_be_attached()
     stack.advance(240)
     expect(page.locator(".finish li")).to_have_count(2)
@@ -107,7 +118,9 @@ def test_a_replay_equals_the_live_match_wherever_it_is_scrubbed_to(stack, visit,
     player.move(match_id, "resign")
     rival.join(match_id)
     for number in range(35):
-        rival.move(match_id, "drop", column=number % 7)
+        rival.post(
+            f"/matches/{match_id}/moves", {"n": number, "type": "drop", "column": number % 7}
+        )
     rival.move(match_id, "resign")
     steps = player.get(f"/matches/{match_id}/replay")["steps"]
 
@@ -161,7 +174,7 @@ def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, p
     expect(page.locator(".own .rank")).to_have_text("24")
 
     stack.advance(2 * 86400)
-    page.goto(f"{stack.url}/leaderboards?game=suit_spell&mode=daily")
+    follow(page, "/leaderboards?game=suit_spell&mode=daily")
     expect(page.get_by_text("Nobody here yet")).to_be_visible()
     page.get_by_label("Day", exact=True).fill("2027-02-03")
     press(page, "Show")
@@ -181,11 +194,11 @@ def test_unknown_expired_and_withdrawn_matches_each_say_so(new_stack, visit, per
     heading(page, "Page not found")
     inspect(page, "not-found")
 
-    page.goto(f"{stack.url}/m/{player.create()}")
+    follow(page, f"/m/{player.create()}")
     called_off = page.url
     press(page, "Call it off")
     heading(page, "Same letters")
-    page.goto(called_off)
+    follow(page, called_off)
     heading(page, "called off")
     press(page, "Start a new race")
     heading(page, "Invite a friend")

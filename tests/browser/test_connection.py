@@ -1,14 +1,18 @@
 """Slow, lost and dropped connections."""
 
+import json
+
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect, photograph
 from tests.browser.play import (
     await_board,
     await_letter,
+    await_toast,
     drawn_columns,
     heading,
     press,
+    toasts,
     type_drops,
 )
 from tests.support.stack import wait_until
@@ -18,6 +22,11 @@ BROKEN = ("WebSocket connection", "net::ERR_")
 
 def moves_stored(player, match_id, count):
     return wait_until(lambda: (seat := player.seat(match_id))["moves"] >= count and seat)
+
+
+def await_routed(page, caught):
+    """Waits for a route's handler to catch something. It runs only during a call to the browser."""
+    wait_until(lambda: page.evaluate("true") and caught)
 
 
 def test_a_letter_falls_before_the_server_answers(stack, link, visit, person):
@@ -80,16 +89,28 @@ def test_a_race_goes_on_through_a_dropped_connection(stack, link, visit, person)
     heading(page, "You win!")
 
 
-def test_a_phone_that_slept_catches_up_when_it_wakes(stack, link, visit, person):
+def test_a_phone_that_slept_catches_up_when_it_wakes(stack, visit, person):
     player = person(stack)
     match_id = player.create(mode="endless")
-    page = visit(f"{link.url}/m/{match_id}", player)
+    lost = []
+
+    def lose_updates(socket):
+        def relay(frame):
+            if json.loads(frame)["type"] == "update":
+                lost.append(frame)
+            else:
+                socket.send(frame)
+
+        socket.connect_to_server().on_message(relay)
+
+    page = visit(
+        f"{stack.url}/m/{match_id}",
+        player,
+        before=lambda page: page.route_web_socket("**/ws", lose_updates),
+    )
     await_letter(page)
-    link.losing = {"down"}
-    heard = link.bytes_down
     seat = player.drop(match_id, 1)
-    wait_until(lambda: link.bytes_down > heard)
-    link.mend()
+    await_routed(page, lost)
     assert drawn_columns(page) == [""] * 7
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     await_board(page, seat["columns"])
@@ -114,7 +135,7 @@ def test_the_server_overrules_a_move_that_another_tab_got_in_before(stack, link,
     page.keyboard.type("12")
     player.move(match_id, "drop", column=6)
     link.mend()
-    expect(page.locator(".toast")).to_be_visible()
+    await_toast(page)
     await_board(page, player.seat(match_id)["columns"])
     # The second drop was meant to follow the first, and must not land without it.
     assert player.seat(match_id)["moves"] == 1
@@ -160,9 +181,16 @@ def test_a_new_guest_whose_join_is_answered_slowly_is_never_shown_as_watching(st
     held = []
     page.route("**/join", lambda route: held.append((route, route.fetch())))
     press(page, "Join the race")
+    await_routed(page, held)
+    # The page has heard, as a spectator, that the seats are full.
     expect(page.locator("main")).not_to_contain_text("Free seat")
-    page.wait_for_timeout(500)
-    assert page.get_by_text("This race is full").count() == 0
+    # A change of screen waits only for the game's view, so any that began is over after this.
+    page.evaluate("""async () => {
+      const main = document.querySelector("script[type=module]").src;
+      await (await import(new URL("games/view.js", main))).loadGame("unsaid");
+    }""")
+    heading(page, "challenges you")
     route, response = held.pop()
     route.fulfill(response=response)
     await_letter(page)
+    assert toasts(page) == []

@@ -60,6 +60,7 @@ def test_a_player_is_offered_pro_exports_their_data_and_erases_themselves(new_st
     page = visit(f"{stack.url}/me", player)
     address = page.get_by_role("link", name="Get Pro").get_attribute("href")
     assert address.startswith(PAYMENT_LINK) and address == player.get("/me")["pro_url"]
+    expect(page.get_by_text("forgives the first Suit Spell day that you miss")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Export my data").click()
     assert "Ephemera" in json.dumps(json.loads(Path(download.value.path()).read_text()))

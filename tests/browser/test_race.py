@@ -8,17 +8,21 @@ from tests.browser.looks import DESKTOP, inspect, misfits, photograph
 from tests.browser.play import (
     await_board,
     await_letter,
+    await_toast,
     drawn_columns,
+    follow,
     heading,
     lowest_column,
     match_id_of,
     own_match,
     own_seat,
     press,
+    skip_countdown,
     type_drops,
 )
 
 SIZES = [(320, 568), (390, 844), (568, 320), (844, 390), (768, 1024), (1024, 768), (2560, 1300)]
+COUNTDOWN_HELD_S = 60
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -56,9 +60,17 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     friend = visit(invitation, reduced_motion="no-preference")
     heading(friend, "challenges you")
     inspect(friend, "invitation")
+
+    def hold_the_countdown(route):
+        joined = route.fetch()
+        stack.advance(-COUNTDOWN_HELD_S)
+        route.fulfill(response=joined)
+
+    friend.route("**/join", hold_the_countdown, times=1)
     press(friend, "Join the race")
     expect(friend.locator(".countdown b")).to_be_visible()
     photograph(friend, "countdown")
+    skip_countdown(stack, friend, match_id)
 
     ahead = type_drops(host, match_id, 12)
     seen = own_match(watcher, match_id)["seats"][0]
@@ -71,6 +83,8 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     await_board(friend, masked, "[data-seat='0']")
     level = type_drops(friend, match_id, 12, lowest_column)
     await_board(friend, level["columns"])
+    # Movement has been tried, and drawing it for the rest of the race would only cost time.
+    friend.emulate_media(reduced_motion="reduce")
     await_board(watcher, ahead["columns"], "[data-seat='0']")
     expect(host.locator(".clock")).to_have_text(re.compile(r"[0-3]:\d\d"))
     inspect(host, "race")
@@ -91,6 +105,7 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     heading(host, "Rematch offered")
     press(friend, "Accept the rematch")
     watcher.get_by_role("link", name="Watch the rematch").click()
+    skip_countdown(stack, watcher, match_id_of(watcher))
     await_letter(friend)
     assert match_id_of(friend) == match_id_of(host) == match_id_of(watcher) != match_id
     friend.go_back()
@@ -115,21 +130,21 @@ def test_a_race_needs_no_scrolling_with_two_seats_or_eight(stack, visit, person)
         for index, each in enumerate(people[:seats] if game == "unsaid" else []):
             each.drop(match_id, 14 + index)
         for page, role, rivals in ((player, "player", seats - 1), (watcher, "watcher", seats)):
-            page.goto(f"{stack.url}/m/{match_id}?watch")
+            follow(page, f"/m/{match_id}?watch")
             expect(page.locator(".seat")).to_have_count(rivals)
             assert_fits_every_size(page, f"{game}-{seats}-{role}")
         if seats == 8:
             inspect(player, f"{game}-eight-seats")
 
-    watcher.goto(f"{stack.url}/m/{races['unsaid', 2]}")
-    expect(watcher.get_by_text("This race is full")).to_be_visible()
+    follow(watcher, f"/m/{races['unsaid', 2]}")
+    await_toast(watcher, "This race is full")
     inspect(watcher, "race-full")
     for each in people:
         each.move(races["unsaid", 8], "resign")
-    watcher.goto(f"{stack.url}/m/{races['unsaid', 8]}")
+    follow(watcher, f"/m/{races['unsaid', 8]}")
     expect(watcher.locator(".final-score")).to_have_count(8)
     inspect(watcher, "result-of-eight")
-    player.goto(f"{stack.url}/m/{people[0].create(mode='daily')}")
+    follow(player, f"/m/{people[0].create(mode='daily')}")
     expect(player.locator(".prize")).to_be_visible()
     assert_fits_every_size(player, "daily")
 
@@ -169,8 +184,9 @@ def test_markup_in_a_name_stays_text(stack, visit, person):
     rival.move(match_id, "resign")
     expect(page.locator(".finish")).to_be_visible()
     shows_it_as_text()
+    rival.await_listed(match_id, "over")
     for path in (f"/m/{match_id}/replay", f"/p/{author.id}", "/games"):
-        page.goto(stack.url + path)
+        follow(page, path)
         shows_it_as_text()
 
 

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect
-from tests.browser.play import await_letter, best_plays, heading, press, settled
+from tests.browser.play import await_letter, best_plays, follow, heading, press, settled
 from wordrace_game.rules.unsaid.board import to_columns
 from wordrace_game.rules.unsaid.hands import streak_hands
 from wordrace_gateway.site.assets import STATIC, load_assets
@@ -99,7 +99,7 @@ def test_the_server_and_the_client_know_the_same_pages():
 def test_the_rules_page_shows_the_servers_tables(stack, visit):
     page = visit(f"{stack.url}/rules")
     for game, tables in httpx.get(f"{stack.url}/api/v1/rules").json()["games"].items():
-        page.goto(f"{stack.url}/rules?topic={game}")
+        follow(page, f"/rules?topic={game}")
         heading(page, "Rules")
         rows = page.locator("tr").all_text_contents()
         for hand in tables["hands"]:

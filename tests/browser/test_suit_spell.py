@@ -8,7 +8,16 @@ from zoneinfo import ZoneInfo
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect
-from tests.browser.play import best_plays, heading, match_id_of, own_seat, press, tap_cards
+from tests.browser.play import (
+    await_toast,
+    best_plays,
+    follow,
+    heading,
+    match_id_of,
+    own_seat,
+    press,
+    tap_cards,
+)
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -71,7 +80,7 @@ def test_today_is_played_to_its_locked_screen_and_shared_without_spoilers(stack,
     inspect(page, "suit-spell-locked")
 
     press(page, "Share")
-    expect(page.locator(".toast")).to_contain_text("Copied")
+    await_toast(page, "Copied")
     title, *lines, url = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert title.startswith("Wordrace: Suit Spell") and url == f"{stack.url}/daily/suit_spell"
     assert re.fullmatch(r"\d+% of the best with 1 hint(\n[🟩⬜]{5}){3}", "\n".join(lines))
@@ -127,7 +136,7 @@ def test_a_browser_in_tokyo_with_its_clock_moved_gets_new_yorks_day(new_stack, v
         stack.set_time(moment)
         match_id, deal, plays = todays(player)
         deals.append(str(deal))
-        page.goto(f"{stack.url}/daily/suit_spell")
+        follow(page, "/daily/suit_spell")
         await_deal(page, deal)
         expect(page.locator(".lead")).to_contain_text(f"{day}, 2026")
         page.keyboard.type(plays[0].word.lower() + "\n")
@@ -138,7 +147,7 @@ def test_a_browser_in_tokyo_with_its_clock_moved_gets_new_yorks_day(new_stack, v
 
     tomorrow = {"game": "suit_spell", "mode": "daily", "date": "2026-11-03"}
     assert player.http.post("/matches", json=tomorrow).is_client_error
-    page.goto(f"{stack.url}/archive?month=2026-11")
+    follow(page, "/archive?month=2026-11")
     expect(page.locator(".calendar button")).to_have_count(2)
     page.goto(f"{stack.url}/m/{player.create(pace='anytime', clock_s=600)}")
     expect(page.locator(".clock")).to_have_text(re.compile(r"10:00|9:\d\d"))

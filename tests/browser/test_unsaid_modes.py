@@ -8,6 +8,8 @@ from tests.browser.looks import inspect
 from tests.browser.play import (
     await_board,
     await_letter,
+    await_toast,
+    follow,
     heading,
     match_id_of,
     own_match,
@@ -15,6 +17,7 @@ from tests.browser.play import (
     press,
     type_drops,
 )
+from tests.support.stack import wait_until
 
 
 def tab_to(page, name):
@@ -58,7 +61,7 @@ def test_a_daily_is_played_to_its_end_by_keyboard_alone(stack, visit):
     expect(page.locator(".figure", has_text="Streak")).to_have_text("Streak1")
     expect(page.locator(".standings .own")).to_contain_text(f"{seat['score']:,}")
     inspect(page, "daily-result")
-    page.goto(f"{stack.url}/daily/unsaid")
+    follow(page, "/daily/unsaid")
     tab_to(page, f"Scored {seat['score']:,}")
     assert match_id_of(page) == match_id
 
@@ -85,6 +88,7 @@ def test_a_hint_and_a_hold_keep_their_cost_through_a_reload(stack, visit):
     after = own_seat(page, match_id, 12)
     assert (after["last_letter"], after["held"], after["current"]) == (held, None, seat["current"])
 
+    wait_until(lambda: page.request.get(f"{stack.url}/api/v1/me/matches").json()["matches"])
     page.get_by_role("link", name="Home").click()
     expect(page.get_by_role("heading", name="Carry on")).to_be_visible()
     press(page, "Play Endless")
@@ -132,7 +136,7 @@ def test_the_walk_through_teaches_both_games_and_leads_to_a_race(stack, visit):
     await_letter(page)
     inspect(page, "learn-unsaid")
     page.keyboard.press("1")
-    expect(page.locator(".toast")).to_contain_text("Not yet")
+    await_toast(page, "Not yet")
     for key in "435h":
         page.keyboard.press(key)
         press(page, "Next")

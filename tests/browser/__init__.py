@@ -1,0 +1,1 @@
+"""The web client's tests. They are a package so that they can share one browser."""
