@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,8 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.link import Link
 from tests.browser.looks import PHONE
 from tests.browser.play import RECORD_TOASTS, Person
+from tests.support.stack import Stack
 
 TIMEOUT_MS = 30_000
+# Noon in New York, so that no test meets the end of a day.
+START = datetime(2027, 3, 10, 17, tzinfo=UTC)
 expect.set_options(timeout=TIMEOUT_MS)
 
 UNUSED_FEATURES = [
@@ -54,6 +58,13 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="package")
+def stack(shared_postgres):
+    """The browser tests' own Stack. A test may move its clock forward, by an hour or so at most."""
+    with Stack(postgres=shared_postgres, now=START) as running:
+        yield running
 
 
 @pytest.fixture

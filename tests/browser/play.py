@@ -61,9 +61,6 @@ class Person:
     def join(self, match_id):
         self.post(f"/matches/{match_id}/join")
 
-    def await_start(self, match_id):
-        wait_until(lambda: self.match(match_id)["status"] == "playing")
-
     def await_listed(self, match_id, state):
         """A page reads its lists once, and they are projected a moment after the match changes."""
         path = f"/me/matches?state={state}"
@@ -161,9 +158,10 @@ def own_match(page, match_id):
 
 
 def skip_countdown(stack, page, match_id):
-    """Moves a private stack's clock to the start of the race, once every seat is taken."""
+    """Moves the stack's clock to the start of the race, once every seat is taken."""
     match = wait_until(lambda: (now := own_match(page, match_id))["starts_at"] and now)
     stack.set_time(max(stack.now(), datetime.fromisoformat(match["starts_at"])))
+    wait_until(lambda: own_match(page, match_id)["status"] == "playing")
 
 
 def own_seat(page, match_id, moves=0):
@@ -185,7 +183,7 @@ def lowest_column(seat):
     return min(range(7), key=lambda column: len(seat["columns"][column]))
 
 
-def _await_seat(page, seat):
+def await_seat(page, seat):
     """Until the page hears what its drops cleared, it may refuse a column that has room."""
     read = """() => [
       document.querySelector(".queue small b").textContent,
@@ -202,12 +200,16 @@ def type_drops(page, match_id, count=100, choose=good_column):
     await_letter(page)
     seat = own_seat(page, match_id)
     while count and not seat["finished"]:
-        _await_seat(page, seat)
+        await_seat(page, seat)
         letters, columns, keys = seat["current"] + seat["queue"], seat["columns"], ""
-        # No more than would fit in the tallest column, whatever clears.
-        for place in range(min(count, len(letters), max(1, 7 - max(map(len, columns))))):
+        heights = [len(tiles) for tiles in columns]
+        for place in range(min(count, len(letters), 49 - sum(heights))):
             view = {"columns": columns, "current": letters[place], "queue": letters[place + 1 :]}
             column = choose(seat | view)
+            # The page can't know yet what these drops clear, so each must fit if nothing does.
+            if heights[column] == 7:
+                break
+            heights[column] += 1
             columns = boards.to_columns(settled(columns, letters[place], column).board)
             keys += str(column + 1)
         page.keyboard.type(keys)

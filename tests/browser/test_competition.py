@@ -5,6 +5,7 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect
@@ -23,6 +24,7 @@ from tests.browser.play import (
 from tests.support.stack import wait_until
 
 
+@pytest.mark.long
 def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person):
     stack = new_stack()
     player, rival = person(stack, "Ada"), person(stack, "Grace")
@@ -73,8 +75,7 @@ def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person)
     expect(tv.locator(".seat .tag")).to_have_text("Bot")
 
 
-def test_a_lone_player_can_cancel_or_take_the_bot_that_is_offered(new_stack, visit):
-    stack = new_stack()
+def test_a_lone_player_can_cancel_or_take_the_bot_that_is_offered(stack, visit):
     page = visit(stack.url)
     page.get_by_label("Suit Spell").check()
     press(page, "Quick match")
@@ -184,8 +185,7 @@ def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, p
     expect(rows).to_have_text(names[:20])
 
 
-def test_unknown_expired_and_withdrawn_matches_each_say_so(new_stack, visit, person):
-    stack = new_stack()
+def test_unknown_expired_and_withdrawn_matches_each_say_so(stack, visit, person):
     player = person(stack)
     page = visit(f"{stack.url}/m/nosuchmatch", player, tolerate=["status of 404"])
     heading(page, "No such match")

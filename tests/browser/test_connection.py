@@ -12,6 +12,7 @@ from tests.browser.play import (
     drawn_columns,
     heading,
     press,
+    skip_countdown,
     toasts,
     type_drops,
 )
@@ -65,6 +66,7 @@ def test_a_race_goes_on_through_a_dropped_connection(stack, link, visit, person)
     match_id = player.create()
     rival.join(match_id)
     page = visit(f"{link.url}/m/{match_id}", player, tolerate=BROKEN)
+    skip_countdown(stack, page, match_id)
     type_drops(page, match_id, 4)
 
     # One move is stored and its answer lost. Two more are made with no connection at all.
@@ -177,7 +179,8 @@ def test_loading_and_offline_have_screens_and_the_page_comes_back(stack, link, v
 
 
 def test_a_new_guest_whose_join_is_answered_slowly_is_never_shown_as_watching(stack, visit, person):
-    page = visit(f"{stack.url}/m/{person(stack).create()}")
+    match_id = person(stack).create()
+    page = visit(f"{stack.url}/m/{match_id}")
     held = []
     page.route("**/join", lambda route: held.append((route, route.fetch())))
     press(page, "Join the race")
@@ -192,5 +195,6 @@ def test_a_new_guest_whose_join_is_answered_slowly_is_never_shown_as_watching(st
     heading(page, "challenges you")
     route, response = held.pop()
     route.fulfill(response=response)
+    skip_countdown(stack, page, match_id)
     await_letter(page)
     assert toasts(page) == []

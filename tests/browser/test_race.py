@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looks import DESKTOP, inspect, misfits, photograph
@@ -33,6 +34,7 @@ def assert_fits_every_size(page, name):
         assert misfits(page) == [], f"{name} at {width} by {height}"
 
 
+@pytest.mark.long
 def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_stack, visit):
     stack = new_stack()
     board = visit(f"{stack.url}/leaderboards?game=unsaid&mode=challenge&level=hard")
@@ -114,6 +116,7 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     await_letter(friend)
 
 
+@pytest.mark.long
 def test_a_race_needs_no_scrolling_with_two_seats_or_eight(stack, visit, person):
     people = [person(stack, f"{name} the Unhurried") for name in "ABCDEFGH"]
     races = {
@@ -126,7 +129,7 @@ def test_a_race_needs_no_scrolling_with_two_seats_or_eight(stack, visit, person)
             other.join(match_id)
     player, watcher = visit(stack.url, people[0]), visit(stack.url)
     for (game, seats), match_id in races.items():
-        people[0].await_start(match_id)
+        skip_countdown(stack, player, match_id)
         for index, each in enumerate(people[:seats] if game == "unsaid" else []):
             each.drop(match_id, 14 + index)
         for page, role, rivals in ((player, "player", seats - 1), (watcher, "watcher", seats)):

@@ -16,6 +16,7 @@ from tests.browser.play import (
     match_id_of,
     own_seat,
     press,
+    skip_countdown,
     tap_cards,
 )
 
@@ -86,8 +87,7 @@ def test_today_is_played_to_its_locked_screen_and_shared_without_spoilers(stack,
     assert re.fullmatch(r"\d+% of the best with 1 hint(\n[🟩⬜]{5}){3}", "\n".join(lines))
 
 
-def test_an_archive_deal_counts_in_the_statistics_and_not_in_the_streak(new_stack, visit):
-    stack = new_stack(now=datetime(2027, 3, 10, 12, tzinfo=NEW_YORK))
+def test_an_archive_deal_counts_in_the_statistics_and_not_in_the_streak(stack, visit):
     page = visit(f"{stack.url}/archive")
     expect(page.get_by_role("button", name="Mar 10")).to_be_visible()
     expect(page.get_by_role("button", name="Mar 11")).to_have_count(0)
@@ -162,7 +162,7 @@ def test_a_challenge_hides_the_words_until_the_end(stack, visit, person):
     rival.join(match_id)
     expect(page.locator(".grid-list")).to_contain_text(rival.name)
     press(page, "Start with 2")
-    rival.await_start(match_id)
+    skip_countdown(stack, page, match_id)
     deal = rival.match(match_id)["deal"]
     plays = best_plays(deal)
     await_deal(page, deal)

@@ -8,6 +8,7 @@ from tests.browser.looks import inspect
 from tests.browser.play import (
     await_board,
     await_letter,
+    await_seat,
     await_toast,
     follow,
     heading,
@@ -105,9 +106,11 @@ def test_endless_ends_when_the_board_is_full(stack, visit):
     boxes = [column.bounding_box() for column in page.locator(".column").all()]
     while not seat["finished"]:
         column = next(index for index, tiles in enumerate(seat["columns"]) if len(tiles) < 7)
-        expect(page.locator(".column").nth(column)).to_have_attribute("aria-disabled", "false")
-        page.touchscreen.tap(boxes[column]["x"] + 10, boxes[column]["y"] + 50)
-        seat = own_seat(page, match_id, seat["moves"] + 1)
+        room = 7 - len(seat["columns"][column])
+        await_seat(page, seat)
+        for _ in range(room):
+            page.touchscreen.tap(boxes[column]["x"] + 10, boxes[column]["y"] + 50)
+        seat = own_seat(page, match_id, seat["moves"] + room)
     assert len("".join(seat["columns"])) == 49
     heading(page, f"You scored {seat['score']:,}")
     inspect(page, "endless-result")
