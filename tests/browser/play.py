@@ -1,6 +1,9 @@
 """Players for the browser tests: some go through the API, and some through a page."""
 
 import re
+import ssl
+from datetime import datetime
+from functools import cache
 
 import httpx
 from playwright.sync_api import expect
@@ -18,11 +21,21 @@ from wordrace_shared.wire.suit_spell import Card
 
 ISOLATES = "[\u2068\u2069]?"
 
+# A toast goes after a few seconds, so each is written down for a test to read when it is ready.
+RECORD_TOASTS = """window.shownToasts = [];
+  new MutationObserver((changes) => {
+    for (const node of changes.flatMap(({addedNodes}) => [...addedNodes])) {
+      if (node.className === "toast" && node.checkVisibility()) shownToasts.push(node.textContent);
+    }
+  }).observe(document, {childList: true, subtree: true});"""
+# Nothing here uses TLS, and a client with no context of its own would load every certificate.
+_NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
 
 class Person:
     def __init__(self, url, name):
         self.url = url
-        self.http = httpx.Client(base_url=f"{url}/api/v1", timeout=30)
+        self.http = httpx.Client(base_url=f"{url}/api/v1", timeout=30, verify=_NO_CERTIFICATES)
         made = self.post("/players", {"name": name})
         self.id, self.name, self.token = made["id"], made["name"], made["token"]
         self.http.cookies.clear()
@@ -49,8 +62,10 @@ class Person:
     def join(self, match_id):
         self.post(f"/matches/{match_id}/join")
 
-    def await_start(self, match_id):
-        wait_until(lambda: self.match(match_id)["status"] == "playing")
+    def await_listed(self, match_id, state):
+        """A page reads its lists once, and they are projected a moment after the match changes."""
+        path = f"/me/matches?state={state}"
+        wait_until(lambda: match_id in [match["id"] for match in self.get(path)["matches"]])
 
     def move(self, match_id, kind, **fields):
         move = {"n": self.seat(match_id)["moves"], "type": kind, **fields}
@@ -67,14 +82,19 @@ class Person:
         return seat
 
 
+@cache
+def _easy_scoring():
+    position = RULEBOOKS[1]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
+    return position.parameters.scoring
+
+
 def settled(columns, letter, column, said=()):
     """What the real rules make of a drop on Easy."""
-    scoring = RULEBOOKS[1]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
     board = boards.from_columns(columns)
     square = boards.landing(board, column)
     streak = tuple(word for word in said if len(word) >= 4)
     landed = boards.put(board, square, letter)
-    return settle(scoring.course.scoring, landed, square, said, streak, False, 0)
+    return settle(_easy_scoring(), landed, square, said, streak, False, 0)
 
 
 def good_column(seat):
@@ -103,10 +123,30 @@ def press(page, name):
     page.get_by_role("button", name=name).last.click()
 
 
+def follow(page, path):
+    """Goes to an address as a tap on a link would, with no reload, and waits for its page."""
+    page.evaluate(
+        """async (path) => {
+          const main = document.querySelector("script[type=module]").src;
+          await (await import(new URL("lib/router.js", main))).go(path);
+        }""",
+        path,
+    )
+
+
 def heading(page, text):
     """Waits for the screen with this title. A name in it may have isolates around it."""
     pattern = re.compile(ISOLATES.join(map(re.escape, text))) if isinstance(text, str) else text
     expect(page.locator("main h1")).to_contain_text(pattern)
+
+
+def toasts(page):
+    """The text of every toast since the page was loaded."""
+    return page.evaluate("shownToasts")
+
+
+def await_toast(page, text=""):
+    wait_until(lambda: any(text in toast for toast in toasts(page)), timeout_s=30)
 
 
 def match_id_of(page):
@@ -116,6 +156,13 @@ def match_id_of(page):
 
 def own_match(page, match_id):
     return page.evaluate("async (id) => (await fetch(`/api/v1/matches/${id}`)).json()", match_id)
+
+
+def skip_countdown(stack, page, match_id):
+    """Moves the stack's clock to the start of the race, once every seat is taken."""
+    match = wait_until(lambda: (now := own_match(page, match_id))["starts_at"] and now)
+    stack.set_time(max(stack.now(), datetime.fromisoformat(match["starts_at"])))
+    wait_until(lambda: own_match(page, match_id)["status"] == "playing")
 
 
 def own_seat(page, match_id, moves=0):
@@ -137,21 +184,35 @@ def lowest_column(seat):
     return min(range(7), key=lambda column: len(seat["columns"][column]))
 
 
+def await_seat(page, seat):
+    """Until the page hears what its drops cleared, it may refuse a column that has room."""
+    read = """() => [
+      document.querySelector(".queue small b").textContent,
+      [...document.querySelectorAll(".column")].map((column) => [
+        column.ariaLabel.split(": ")[1], column.ariaDisabled === "true",
+      ]),
+    ]"""
+    columns = [[" ".join(tiles[::-1]) or "empty", len(tiles) == 7] for tiles in seat["columns"]]
+    wait_until(lambda: page.evaluate(read) == [f"{seat['letters_left']:,}", columns], timeout_s=30)
+
+
 def type_drops(page, match_id, count=100, choose=good_column):
     """Drops by the number keys, so many times or to the end, a few letters at a go."""
     await_letter(page)
     seat = own_seat(page, match_id)
     while count and not seat["finished"]:
-        expect(page.locator(".queue small b")).to_have_text(f"{seat['letters_left']:,}")
+        await_seat(page, seat)
         letters, columns, keys = seat["current"] + seat["queue"], seat["columns"], ""
-        # No more than would fit in the tallest column, whatever clears.
-        for place in range(min(count, len(letters), max(1, 7 - max(map(len, columns))))):
+        heights = [len(tiles) for tiles in columns]
+        for place in range(min(count, len(letters), 49 - sum(heights))):
             view = {"columns": columns, "current": letters[place], "queue": letters[place + 1 :]}
             column = choose(seat | view)
+            # The page can't know yet what these drops clear, so each must fit if nothing does.
+            if heights[column] == 7:
+                break
+            heights[column] += 1
             columns = boards.to_columns(settled(columns, letters[place], column).board)
             keys += str(column + 1)
-        if len(keys) == 1:
-            expect(page.locator(".column").nth(column)).to_have_attribute("aria-disabled", "false")
         page.keyboard.type(keys)
         count -= len(keys)
         seat = own_seat(page, match_id, seat["moves"] + len(keys))

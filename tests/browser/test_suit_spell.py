@@ -8,7 +8,17 @@ from zoneinfo import ZoneInfo
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect
-from tests.browser.play import best_plays, heading, match_id_of, own_seat, press, tap_cards
+from tests.browser.play import (
+    await_toast,
+    best_plays,
+    follow,
+    heading,
+    match_id_of,
+    own_seat,
+    press,
+    skip_countdown,
+    tap_cards,
+)
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -71,14 +81,13 @@ def test_today_is_played_to_its_locked_screen_and_shared_without_spoilers(stack,
     inspect(page, "suit-spell-locked")
 
     press(page, "Share")
-    expect(page.locator(".toast")).to_contain_text("Copied")
+    await_toast(page, "Copied")
     title, *lines, url = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert title.startswith("Wordrace: Suit Spell") and url == f"{stack.url}/daily/suit_spell"
     assert re.fullmatch(r"\d+% of the best with 1 hint(\n[🟩⬜]{5}){3}", "\n".join(lines))
 
 
-def test_an_archive_deal_counts_in_the_statistics_and_not_in_the_streak(new_stack, visit):
-    stack = new_stack(now=datetime(2027, 3, 10, 12, tzinfo=NEW_YORK))
+def test_an_archive_deal_counts_in_the_statistics_and_not_in_the_streak(stack, visit):
     page = visit(f"{stack.url}/archive")
     expect(page.get_by_role("button", name="Mar 10")).to_be_visible()
     expect(page.get_by_role("button", name="Mar 11")).to_have_count(0)
@@ -127,7 +136,7 @@ def test_a_browser_in_tokyo_with_its_clock_moved_gets_new_yorks_day(new_stack, v
         stack.set_time(moment)
         match_id, deal, plays = todays(player)
         deals.append(str(deal))
-        page.goto(f"{stack.url}/daily/suit_spell")
+        follow(page, "/daily/suit_spell")
         await_deal(page, deal)
         expect(page.locator(".lead")).to_contain_text(f"{day}, 2026")
         page.keyboard.type(plays[0].word.lower() + "\n")
@@ -138,7 +147,7 @@ def test_a_browser_in_tokyo_with_its_clock_moved_gets_new_yorks_day(new_stack, v
 
     tomorrow = {"game": "suit_spell", "mode": "daily", "date": "2026-11-03"}
     assert player.http.post("/matches", json=tomorrow).is_client_error
-    page.goto(f"{stack.url}/archive?month=2026-11")
+    follow(page, "/archive?month=2026-11")
     expect(page.locator(".calendar button")).to_have_count(2)
     page.goto(f"{stack.url}/m/{player.create(pace='anytime', clock_s=600)}")
     expect(page.locator(".clock")).to_have_text(re.compile(r"10:00|9:\d\d"))
@@ -153,7 +162,7 @@ def test_a_challenge_hides_the_words_until_the_end(stack, visit, person):
     rival.join(match_id)
     expect(page.locator(".grid-list")).to_contain_text(rival.name)
     press(page, "Start with 2")
-    rival.await_start(match_id)
+    skip_countdown(stack, page, match_id)
     deal = rival.match(match_id)["deal"]
     plays = best_plays(deal)
     await_deal(page, deal)
