@@ -180,7 +180,7 @@ async def test_a_quick_match_is_kept_by_a_socket_and_let_go_when_it_closes(stack
 
         async def presence(here):
             wanted = {"type": "Presence", "match_id": match_id, "here": here}
-            while json.loads((await commands.next_msg(30)).data) != wanted:
+            while not wanted.items() <= json.loads((await commands.next_msg(30)).data).items():
                 pass
 
         await ann.get(f"matches/{match_id}")

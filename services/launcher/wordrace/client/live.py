@@ -26,7 +26,7 @@ ANSWER_S = 20
 
 
 class LiveMatch:
-    """PlayedMove by `Client.connect`, and used as `async with client.connect(id) as live`."""
+    """Made by `Client.connect`, and used as `async with client.connect(id) as live`."""
 
     def __init__(self, url: str, headers: dict[str, str], patience_s: float) -> None:
         self._link = Link(url, headers, self._hear)
