@@ -64,7 +64,8 @@ def test_pages_are_never_cached_and_assets_always_are(stack):
     assert "unsafe" not in page.headers["content-security-policy"]
     assert "default-src 'none'" in page.headers["content-security-policy"]
     assert "immutable" in httpx.get(f"{stack.url}{ROOT}/js/main.js").headers["cache-control"]
-    assert httpx.get(f"{stack.url}/assets/000000000000/js/main.js").status_code == 404
+    missing = httpx.get(f"{stack.url}/assets/000000000000/js/main.js")
+    assert (missing.status_code, missing.headers["cache-control"]) == (404, "no-store")
 
 
 def test_a_link_preview_names_the_challenger_and_takes_no_seat(stack, person):

@@ -29,6 +29,11 @@ async def test_an_https_sites_cookie_stays_secure_behind_a_proxy_that_is_not_tru
         assert "; secure" in response.headers["set-cookie"].lower()
 
 
+@pytest.mark.parametrize("path", ["me", "rules", "matches/nosuchmatch0", "nowhere"])
+async def test_no_cache_may_keep_a_reply_or_an_error(ann, path):
+    assert (await ann.request("GET", path)).headers["cache-control"] == "no-store"
+
+
 async def test_a_bad_token_is_refused_but_a_bad_cookie_reads_as_a_stranger(stranger, ann):
     path, wrong = f"matches/{await ann.endless()}", ann.token[:-32] + "0" * 32
     bearer = {"authorization": f"Bearer {wrong}"}

@@ -24,7 +24,7 @@ from .problems import deny, problem_response
 from .routes import health, identity, matches, me, payments, previews, standings
 from .routes.common import screen, screen_page
 
-_API_HEADERS = {"cache-control": "no-database", "x-content-type-options": "nosniff"}
+_API_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _DESCRIPTION = "Races at word games. A match's WebSocket is at /api/v1/matches/{match_id}/ws."
 
 

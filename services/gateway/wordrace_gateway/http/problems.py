@@ -29,7 +29,7 @@ log = structlog.get_logger()
 def _rendered(refusal: Refusal) -> tuple[bytes, dict[str, str]]:
     """The body and its headers."""
     metrics.REFUSALS.labels(refusal.code).inc()
-    headers = {"cache-control": "no-database"}
+    headers = {"cache-control": "no-store"}
     if isinstance(refusal, RateLimited):
         headers["retry-after"] = str(refusal.wait_s)
     elif refusal.status == 503:

@@ -53,7 +53,7 @@ def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[H
         if asset := assets.files.get(path.removeprefix(f"{assets.root}/")):
             return _reply(request, asset, FOR_EVER)
         if path.startswith(("/api/", "/assets/")):
-            raise NotFoundException(headers={"Cache-Control": "no-database"})
+            raise NotFoundException(headers={"Cache-Control": "no-store"})
         page, match_id = find_page(path)
         origin = (public_url or str(request.base_url)).rstrip("/")
         preview = await _preview(describe_match, match_id)
