@@ -15,6 +15,7 @@ from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.nats import game_link, heartbeats
+from wordrace_shared.nats.bus import Message
 from wordrace_shared.nats.rpc import encode
 from wordrace_shared.runtime.clock import system_clock
 
@@ -24,6 +25,10 @@ COMMAND = cmd.GetVersion("somematch")
 @pytest.fixture(autouse=True)
 def _quick_renewals(monkeypatch):
     monkeypatch.setattr(game_link, "RENEW_AFTER_S", 0.1)
+
+
+def as_command(message):
+    return msgspec.json.decode(message.data, type=cmd.GetVersion)
 
 
 class StandIn:
@@ -115,6 +120,39 @@ async def test_every_copy_at_a_silent_worker_has_expired_before_another_gets_one
         assert bytes(await asking) == b"7"
 
 
+@pytest.mark.parametrize("reconnections", [1, 5])
+async def test_a_reconnection_does_not_hurry_a_command_on_to_another_worker(rig, reconnections):
+    async with linked(rig, 2) as (link, paused, other):
+        paused.held, other.held = [], []
+        delivery = link.send(COMMAND, lambda _: None, 60)
+        await paused.has_copies(1)
+        paused.beating.cancel()
+        await rig.bus.flush()
+        for _ in range(reconnections):
+            link.workers.drop(paused.id)
+            await rig.bus._reconnected()
+            await asyncio.sleep(2 * game_link.RETRY_PAUSE_S)
+        await other.has_copies(1)
+        delivery.cancel()
+        last, first = (as_command(each) for each in (paused.held[-1], other.held[0]))
+        sent_at_ms = first.expires_at_ms - game_link.LEASE_S * 1000
+        # Each worker's clock is read through its own heartbeats, so allow for their delay.
+        assert sent_at_ms > last.expires_at_ms - game_link.LEASE_S * 1000 / 4
+
+
+def test_a_late_heartbeat_does_not_set_a_workers_clock_back_but_a_run_of_them_does():
+    workers, worker_id, hour_ms = heartbeats.Workers(), new_id(), 3_600_000
+
+    def hours_ahead_after(hours):
+        headers = {"Wordrace-Time": str(system_clock() + hours * hour_ms)}
+        workers._hear(Message(None, data=worker_id.encode(), headers=headers))
+        return round((workers.time_ms(worker_id) - system_clock()) / hour_ms)
+
+    assert hours_ahead_after(5) == 5
+    believed = [hours_ahead_after(2) for _ in range(heartbeats.CLOCK_READINGS)]
+    assert believed == [5] * (heartbeats.CLOCK_READINGS - 1) + [2]
+
+
 @pytest.mark.parametrize("ahead_ms", [-3_600_000, 3_600_000])
 async def test_an_expiry_is_by_the_workers_clock_however_far_off_that_is(rig, ahead_ms):
     link, worker_id, sent = rig.link(), new_id(), asyncio.Queue()
@@ -128,7 +166,7 @@ async def test_an_expiry_is_by_the_workers_clock_however_far_off_that_is(rig, ah
 
     await until(heard)
     link.send(COMMAND, lambda _: None).cancel()
-    copy = msgspec.json.decode((await sent.get()).data, type=cmd.GetVersion)
+    copy = as_command(await sent.get())
     assert began_ms <= copy.issued_at_ms <= system_clock() + ahead_ms
     assert copy.expires_at_ms == copy.issued_at_ms + game_link.LEASE_S * 1000
 

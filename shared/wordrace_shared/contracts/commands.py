@@ -29,7 +29,7 @@ class Command(Request[Reply], frozen=True, kw_only=True):
     Both are 0 if the sender is from a release that doesn't set them.
     """
 
-    # When it was first sent. A command that is sent again keeps this.
+    # When it was first sent, unless the caller gives an earlier time. Every copy has the same.
     issued_at_ms: int = 0
     expires_at_ms: int = 0
 

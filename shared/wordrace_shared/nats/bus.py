@@ -141,10 +141,6 @@ class Bus:
         version = self._client.connected_server_version
         return version.major, version.minor, version.patch
 
-    @property
-    def max_payload_bytes(self) -> int:
-        return self._client.max_payload
-
     def new_inbox(self) -> str:
         return f"{subjects.inbox(self._service)}.{new_id()}"
 

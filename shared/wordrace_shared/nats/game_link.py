@@ -7,6 +7,8 @@ Each copy of a command that is sent expires after `LEASE_S`. Shortly before then
   that it is doing, and does not start that work twice.
 - If they have stopped, the link waits for the expiry, and only then turns to another worker. So a
   worker that was paused can't act on the command after the other has.
+
+It waits in the same way whenever it must change worker with a copy unaccounted for.
 """
 
 import asyncio
@@ -45,6 +47,7 @@ class Delivery:
         "_issued_at_ms",
         "_on_outcome",
         "_reply_to",
+        "_unanswered",
         "_worker",
         "_workers",
         "copies",
@@ -62,7 +65,9 @@ class Delivery:
         self._on_outcome: OnOutcome | None = on_outcome
         self._give_up_at_s = monotonic() + patience_s
         self._reply_to = bus.new_reply_subject()
-        self._issued_at_ms = 0
+        self._issued_at_ms = command.issued_at_ms
+        # How many copies the present worker may have, and may still act on.
+        self._unanswered = 0
         self.copies = 0
         self._send_to(self._owner())
 
@@ -78,6 +83,7 @@ class Delivery:
         now_ms = self._workers.time_ms(worker)
         self._worker, self._expires_at_s = worker, monotonic() + LEASE_S
         self._issued_at_ms = self._issued_at_ms or now_ms
+        self._unanswered += self._bus.connected
         self.copies += 1
         copy = replace(
             self._command,
@@ -93,18 +99,26 @@ class Delivery:
         elif heard is Silence.TOO_MANY_CALLS:
             self._finish(busy())
         elif heard is not Silence.TIMED_OUT:
-            if heard is Silence.NOBODY_LISTENS and self._worker:
-                self._workers.drop(self._worker)
+            if heard is Silence.NOBODY_LISTENS:
+                self._unanswered -= 1
+                self._workers.drop(self._worker or "")
             self._retry_soon(unavailable("The game service"))
         elif self._worker_lives() and self._has_patience():
             self._send_to(self._worker)
         else:
-            self._bus.wait(self._reply_to, self._expired, self._expires_at_s - monotonic())
+            self._wait_for_expiry()
+
+    def _wait_for_expiry(self) -> None:
+        self._bus.wait(self._reply_to, self._expired, self._expires_at_s - monotonic())
 
     def _expired(self, heard: Message | Silence) -> None:
         if not isinstance(heard, Silence):
             self._answered(heard)
             return
+        if monotonic() < self._expires_at_s:  # A reconnection cut the wait short.
+            self._wait_for_expiry()
+            return
+        self._unanswered = 0
         if self._worker and not self._worker_lives():
             self._workers.drop(self._worker)
         if self._has_patience():
@@ -118,6 +132,7 @@ class Delivery:
         except Refusal as refusal:
             outcome = refusal
         if isinstance(outcome, Refusal) and outcome.code == "unavailable":
+            self._unanswered -= 1
             self._retry_soon(outcome)
         else:
             self._finish(outcome)
@@ -129,10 +144,13 @@ class Delivery:
             self._finish(or_else)
 
     def _paused(self, heard: Message | Silence) -> None:
-        if isinstance(heard, Silence):
-            self._send_to(self._owner())
-        else:
+        owner = self._owner()
+        if not isinstance(heard, Silence):
             self._answered(heard)
+        elif self._unanswered <= 0 or (owner and owner == self._worker):
+            self._send_to(owner)
+        else:
+            self._wait_for_expiry()
 
     def _worker_lives(self) -> bool:
         return self._worker is not None and self._workers.heard(self._worker, _RECENTLY_S)
@@ -155,6 +173,10 @@ class GameLink:
 
     async def start(self) -> None:
         await self.workers.listen(self._bus)
+
+    def time_ms(self, key: str) -> int:
+        """The `issued_at_ms` for a command with this key that can't be sent just yet."""
+        return self.workers.time_ms(self.workers.owner(key))
 
     def send(self, command: Command[Any], on_outcome: OnOutcome, patience_s: float = 0) -> Delivery:
         """With no patience it tries once. Silence comes back as the refusal `unavailable`."""

@@ -17,6 +17,7 @@ from .bus import Bus, Message
 HEARTBEAT_S = 0.5
 SILENCE_S = 2.0
 MAX_WORKERS = 1024
+CLOCK_READINGS = 20
 _LEAVING = "-"
 _TIME = "Wordrace-Time"
 _FORMATS = "Wordrace-Formats"
@@ -30,9 +31,10 @@ def announce(bus: Bus, worker_id: str, *, leaving: bool = False) -> None:
 
 class _Heartbeat(NamedTuple):
     heard_at_s: float
-    # How far the worker's clock is ahead of ours. Any delay on the way makes this too low, which
-    # errs on the safe side: a command expires a little early.
+    # How far the worker's clock is ahead of ours. Delay on the way makes a reading too low, so this
+    # is the highest of the last few. What error is left only makes a command expire a little early.
     ahead_ms: int
+    readings_ms: tuple[int, ...]
     formats: Formats
 
 
@@ -50,9 +52,11 @@ class Workers:
         elif is_id(text):
             self._latest = {w: beat for w, beat in self._latest.items() if self.heard(w)}
             if text in self._latest or len(self._latest) < MAX_WORKERS:
-                ahead_ms = int(headers[_TIME]) - system_clock() if _TIME in headers else 0
+                reading = int(headers[_TIME]) - system_clock() if _TIME in headers else 0
+                earlier = self._latest[text].readings_ms if text in self._latest else ()
+                readings = (*earlier, reading)[-CLOCK_READINGS:]
                 known = formats.from_label(headers.get(_FORMATS))
-                self._latest[text] = _Heartbeat(monotonic(), ahead_ms, known)
+                self._latest[text] = _Heartbeat(monotonic(), max(readings), readings, known)
 
     def drop(self, worker_id: str) -> None:
         """Route round a worker until it is heard again."""

@@ -70,10 +70,14 @@ async def create_match(request: Call, data: NewMatch) -> Response[Match]:
 @post("/quick-match", status_code=200, security=SIGNED_IN)
 async def quick_match(request: Call, data: QuickMatch) -> Response[Match]:
     """A rated match, waiting until a rival is found. Keep its socket open, or keep reading it."""
-    gateway, actor = gateway_of(request), await _starter(request)
+    gateway = gateway_of(request)
+    # Noted before anything that can stall: the player may ask again elsewhere, and then withdraw.
+    asked_at_ms = gateway.services.game.time_ms(commands.QUICK_MATCH_KEY)
+    actor = await _starter(request)
     level = check_game(data.game, "challenge", data.level)
     skill = await gateway.ask(queries.GetSkill(actor.id, data.game, level))
-    return await relay(request, commands.Seek(actor, data.game, level, skill))
+    seek = commands.Seek(actor, data.game, level, skill, issued_at_ms=asked_at_ms)
+    return await relay(request, seek)
 
 
 @get("/matches/{match_id:str}", security=ANYONE)
