@@ -1,6 +1,7 @@
 """A worker is paused with commands on their way to it, and wakes after they have been undone."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -13,6 +14,7 @@ from wordrace_shared.contracts import commands, subjects
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.heartbeats import SILENCE_S, Workers
 from wordrace_shared.nats.rpc import encode
+from wordrace_shared.runtime.clock import system_clock
 
 SEEKER_POOL = second_thoughts.POOLS[0]
 
@@ -48,18 +50,19 @@ async def violations(new_stack, module):
             worker.resume()
             await heard(bus, 2)
             worker.pause()
+            sent.clear()
             await second_thoughts.seek_and_withdraw(ann, player.id, SEEKER_POOL, history, stack)
             return any(b'"Seek"' in message.data for message in sent)
 
         await clients.until(a_seek_is_stuck)
-        # A ban goes to any worker, so one is sent to this one by hand. Only its order can stop it.
-        ban = commands.HidePlayer(player.id, True, after=0)
-        late_ban = asyncio.create_task(bus.request(subjects.worker(worker_id), encode(ban), 60))
         await run_admin(stack, "ban", player.id)
         await run_admin(stack, "unban", player.id)
         bans = await clients.until(lambda: second_thoughts.read_bans(stack.database_url))
         worker.resume()
-        await late_ban
+        # A ban goes to any worker, and the unban may have been stuck behind it. So a late one is
+        # sent by hand, once the worker has caught up. It has no expiry: only its order can stop it.
+        for command in (commands.GetRules(), commands.HidePlayer(player.id, True, after=0)):
+            await bus.request(subjects.worker(worker_id), encode(command), 60)
         # It finishes all that it has taken before it stops.
         await asyncio.to_thread(worker.stop)
     entries = await checks.read_entries(stack.nats_url)
@@ -94,3 +97,25 @@ async def test_a_worker_that_was_away_forgets_who_was_waiting_until_it_hears_of_
         stack.games[0].resume()
         await heard(bus, 1)
     assert (await bob.post("quick-match", body))["id"] != hers["id"]
+
+
+async def test_a_seek_that_waited_for_its_rating_is_as_old_as_the_request(new_stack):
+    stack, asked, sent = new_stack(), asyncio.Queue(), []
+    ann = await clients.Client(stack.url).register()
+    async with Bus(stack.nats_url, "test") as bus:
+        worker_id = (await heard(bus, 1)).owner("")
+        await bus.subscribe(subjects.ANY_WORKER, sent.append)
+        await bus.subscribe(subjects.worker(worker_id), sent.append)
+        await bus.subscribe(subjects.QUERY, asked.put_nowait)
+        await bus.flush()
+        stack.leaderboards[0].pause()
+        seeking = asyncio.create_task(ann.post("quick-match", {"game": "unsaid"}))
+        while b'"GetSkill"' not in (await asked.get()).data:
+            pass
+        stalled_at_ms = system_clock()
+        await asyncio.sleep(0.2)
+        stack.leaderboards[0].resume()
+        await seeking
+        await bus.flush()
+    seek = next(json.loads(message.data) for message in sent if b'"Seek"' in message.data)
+    assert 0 < seek["issued_at_ms"] <= stalled_at_ms

@@ -1,7 +1,11 @@
-"""Stands in for tests.support.run_service, and takes the guard off every append to the log."""
+"""Stands in for tests.support.run_service, and takes the guard off every append to the log.
+
+It ignores expiry too, which would otherwise stop most of the writes that only the guard must stop.
+"""
 
 import runpy
 
+from wordrace_game.store.expiry import Expiry
 from wordrace_shared.nats import streams
 
 guarded_append = streams.append
@@ -15,4 +19,5 @@ async def append(bus, subject, data, after):
 
 if __name__ == "__main__":
     streams.append = append
+    Expiry.check = lambda _: None
     runpy.run_module("tests.support.run_service", run_name="__main__")
