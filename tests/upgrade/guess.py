@@ -1,6 +1,6 @@
 """A whole game in one file, which no service has heard of: two guesses at a secret digit.
 
-docs/contributing.md walks through it. A real game's halves live in `wire/` and in `rules/`.
+A real game's halves live in `wire/` and in `rules/`.
 """
 
 from typing import Annotated
