@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+from unittest.mock import Mock
 
 import pytest
 from msgspec import Raw
@@ -17,6 +18,7 @@ from wordrace_gateway.sockets.transport import framed
 from wordrace_gateway.sockets.viewer import Viewer
 from wordrace_shared.contracts.commands import Change
 from wordrace_shared.contracts.errors import unavailable
+from wordrace_shared.wire.moves import Hold
 
 PLAYERS = ["ann", "bob", "cy"]
 
@@ -28,7 +30,10 @@ def unframed(data):
 
 
 class Screen:
-    """Stands for a socket and its transport, and checks each frame as it is written."""
+    """Stands for a socket and its transport, and checks each frame as it is written.
+
+    A move's number here is the version that it made.
+    """
 
     def __init__(self):
         self.version = self.you = None
@@ -47,8 +52,8 @@ class Screen:
                 assert (frame["version"], frame["you"]) == (self.version + 1, self.you)
                 self.version += 1
             else:
-                assert frame["version"] <= self.version
-                self.acks.append(frame["version"])
+                assert frame["n"] <= self.version
+                self.acks.append(frame["n"])
 
 
 class ModelGame:
@@ -76,8 +81,9 @@ class ModelGame:
         await self.dawdle()
         return json.dumps(match).encode()
 
-    def room(self):
-        return MatchRoom("modelmatch", Sources(self.look, None, self.dawdle, lambda: 0), None, None)
+    def room(self, link=None):
+        sources = Sources(self.look, None, self.dawdle, lambda: 0)
+        return MatchRoom("modelmatch", sources, link, Mock())
 
     def join(self):
         self.version += 1
@@ -124,7 +130,7 @@ async def play_out(chance):
                 in_flight.append(change)
         elif action < 0.85 and in_flight:
             change = in_flight.pop(0)
-            ack = framed(json.dumps({"type": "ack", "version": change.version}).encode())
+            ack = framed(json.dumps({"type": "ack", "n": change.version}).encode())
             room.publish(change, someone, ack)
             acked.get(someone, []).append(change.version)
         await game.dawdle()
@@ -145,6 +151,21 @@ async def test_in_any_order_and_with_changes_lost_every_viewer_ends_on_its_own_l
         except AssertionError as error:
             error.add_note(f"seed {seed}")
             raise
+
+
+async def test_a_move_stored_through_another_gateway_shows_before_its_ack():
+    game, link = ModelGame(random.Random(0)), Mock()
+    room, ann, spectator = game.room(link), Viewer(Screen(), "ann"), Viewer(Screen(), None)
+    room.add(ann)
+    room.add(spectator)
+    await settle([ann, spectator])
+    lost = game.move()
+    room.receive(ann, Hold(lost.version))
+    _, on_outcome, _ = link.send.call_args.args
+    on_outcome(Raw(b"null"))
+    assert spectator.live, "one player's repeats must not cost a snapshot for everyone"
+    await settle([ann])
+    assert ann.socket.acks == [lost.version]
 
 
 async def test_viewers_who_arrive_together_share_one_snapshot():

@@ -50,7 +50,6 @@ class Delivery:
         "_unanswered",
         "_worker",
         "_workers",
-        "copies",
     )
 
     def __init__(
@@ -68,7 +67,6 @@ class Delivery:
         self._issued_at_ms = command.issued_at_ms
         # How many copies the present worker may have, and may still act on.
         self._unanswered = 0
-        self.copies = 0
         self._send_to(self._owner())
 
     def cancel(self) -> None:
@@ -84,7 +82,6 @@ class Delivery:
         self._worker, self._expires_at_s = worker, monotonic() + LEASE_S
         self._issued_at_ms = self._issued_at_ms or now_ms
         self._unanswered += self._bus.connected
-        self.copies += 1
         copy = replace(
             self._command,
             issued_at_ms=self._issued_at_ms,

@@ -4,7 +4,7 @@ A socket's moves go one at a time and in order, with no task or future for any. 
 receipt, and then exactly one of three things happens:
 
 - It is stored. The match's change carries the receipt, and the ack goes out with the update.
-- It had been stored before. The reply is null, and the ack goes out alone.
+- It had been stored before. The reply is null, and the ack goes out behind a new snapshot.
 - It is refused, or nobody answers in time. An error goes out.
 """
 
@@ -100,9 +100,8 @@ class MoveRelay:
                 queue.viewer.reply(error_frame(move.n, reply))
             del queue.moves[:count]
         else:
-            if queue.delivery.copies > 1:
-                # Its worker may have died between storing the move and publishing the change.
-                self._room.refresh()
+            # Its change may have been lost, or may be behind this reply.
+            self._room.refresh_viewer(queue.viewer)
             queue.viewer.reply(_ack(queue))
         self._send_next(queue)
 

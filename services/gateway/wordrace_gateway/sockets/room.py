@@ -133,6 +133,10 @@ class Room(Topic):
         for view, viewer in self._everyone():
             self._hold(view, viewer)
 
+    def refresh_viewer(self, viewer: Viewer) -> None:
+        if view := self._view_of(viewer):
+            self._hold(view, viewer)
+
     def refresh_name(self, player_id: str) -> None:
         if player_id in self._named:
             self.refresh()
@@ -197,15 +201,18 @@ class Room(Topic):
     def _everyone(self) -> Iterator[tuple[_View, Viewer]]:
         return ((view, viewer) for view in self._views.values() for viewer in view.viewers)
 
+    def _view_of(self, viewer: Viewer) -> _View | None:
+        views = map(self._views.get, (viewer.player_id, None))
+        return next((view for view in views if view and viewer in view.viewers), None)
+
     def _take_out(self, viewer: Viewer) -> None:
-        for key in (viewer.player_id, None):
-            if (view := self._views.get(key)) and viewer in view.viewers:
-                view.viewers.remove(viewer)
-                view.waiting.discard(viewer)
-                if not view.viewers:
-                    del self._views[key]
-                    if view.fetching:
-                        view.fetching.cancel()
+        if view := self._view_of(viewer):
+            view.viewers.remove(viewer)
+            view.waiting.discard(viewer)
+            if not view.viewers:
+                del self._views[view.player_id]
+                if view.fetching:
+                    view.fetching.cancel()
 
     def _hold(self, view: _View, viewer: Viewer) -> None:
         viewer.live = False
