@@ -12,8 +12,11 @@ from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log import jetstream
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.settings import SettingsError
 from wordrace_shared.wire.matches import NewMatch
 from wordrace_shared.wire.moves import Drop, Resign
 
@@ -154,6 +157,16 @@ async def test_a_full_log_refuses_moves_and_drops_nothing(rig):
     assert (await worker.look(match))["seats"][0]["moves"] == n
     await make_log(rig.bus, partitions=1, max_bytes=1_000_000)
     assert (await worker.look(match))["status"] == "cancelled"
+
+
+async def test_a_nats_that_is_out_of_reach_is_waited_for_and_one_too_old_is_refused(
+    rig, monkeypatch
+):
+    with pytest.raises(NoReply):
+        await make_log(Bus(rig.url, "game"), partitions=1)
+    monkeypatch.setattr(jetstream, "OLDEST_VERSION", (99, 0, 0))
+    with pytest.raises(SettingsError, match=r"99\.0\.0 or later"):
+        await make_log(rig.bus, partitions=1)
 
 
 async def test_only_a_match_can_be_looked_at(rig):

@@ -138,6 +138,8 @@ class Bus:
 
     @property
     def server_version(self) -> tuple[int, int, int]:
+        if not self.connected:  # nats-py would say 0.0.0.
+            raise NoReply("NATS is not connected.")
         version = self._client.connected_server_version
         return version.major, version.minor, version.patch
 
