@@ -50,6 +50,14 @@ async def _follow(live, client, history):
     history.endings[match.id].append((client, match))
 
 
+async def play_on(live, history, dice):
+    """One move that is no resignation, in a race that must still be on."""
+    assert await live.can_move()
+    chosen = choose_move(live.match, live.seat, dice, resigning=0)
+    await live.send(chosen)
+    history.acknowledged[live.match.id, live.match.you, chosen.n] = chosen
+
+
 async def _move_until_finished(live, history, dice):
     while await live.can_move():
         match, move = live.match, choose_move(live.match, live.seat, dice)

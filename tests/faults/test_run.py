@@ -8,7 +8,7 @@ from tests.faults import checks
 from tests.faults.cluster import running_cluster
 from tests.faults.history import History
 from tests.faults.plan import ACTIONS, TARGETS, Fault, draw_plan
-from tests.faults.races import choose_move
+from tests.faults.races import play_on
 from tests.faults.run import fault_run
 from wordrace.client import Client
 
@@ -44,10 +44,7 @@ async def test_a_rolling_restart_ends_no_race():
 
     async def move(live, times):
         for _ in range(times):
-            assert await live.can_move()
-            chosen = choose_move(live.match, live.seat, dice, resigning=0)
-            await live.send(chosen)
-            history.acknowledged[live.match.id, live.match.you, chosen.n] = chosen
+            await play_on(live, history, dice)
 
     async with (
         running_cluster() as cluster,

@@ -9,7 +9,7 @@ import pytest
 
 from tests.faults import checks
 from tests.faults.history import History
-from tests.faults.races import choose_move
+from tests.faults.races import play_on
 from tests.faults.wires import Proxy, Wire
 from tests.gateway import clients
 from tests.gateway.host import run_admin
@@ -80,10 +80,7 @@ async def test_a_race_goes_on_through_an_upgrade_and_new_rules_wait_for_the_host
 
     async def move(*seats):
         for live in seats * 2:
-            assert await live.can_move()
-            chosen = choose_move(live.match, live.seat, dice, resigning=0)
-            await live.send(chosen)
-            history.acknowledged[live.match.id, live.match.you, chosen.n] = chosen
+            await play_on(live, history, dice)
 
     fronts = [Wire("players", gateway.name, gateway.port) for gateway in stack.gateways]
     async with Proxy(*fronts) as front, Client(front.url) as ann, Client(front.url) as bob:

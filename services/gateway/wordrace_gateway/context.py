@@ -41,12 +41,8 @@ class Gateway:
     def __init__(
         self, settings: Settings, clock: Clock, services: Services, database: Database
     ) -> None:
-        self.settings, self.clock, self.services, self.database = (
-            settings,
-            clock,
-            services,
-            database,
-        )
+        self.settings, self.clock = settings, clock
+        self.services, self.database = services, database
         self.ask = services.ask
         self.sells_pro = bool(settings.stripe_payment_link and settings.stripe_webhook_secret)
         self.limiter = Limiter(enabled=settings.rate_limits == "on")

@@ -37,14 +37,13 @@ OnOutcome = Callable[[Raw | Refusal], None]
 
 
 class Delivery:
-    """One command on its way. It uses no task or future, since every move has one."""
+    """One command on its way. Every move is one, so it makes no task or future."""
 
     __slots__ = (
         "_bus",
         "_command",
         "_expires_at_s",
         "_give_up_at_s",
-        "_issued_at_ms",
         "_on_outcome",
         "_reply_to",
         "_unanswered",
@@ -64,7 +63,6 @@ class Delivery:
         self._on_outcome: OnOutcome | None = on_outcome
         self._give_up_at_s = monotonic() + patience_s
         self._reply_to = bus.new_reply_subject()
-        self._issued_at_ms = command.issued_at_ms
         # How many copies the present worker may have, and may still act on.
         self._unanswered = 0
         self._send_to(self._owner())
@@ -80,11 +78,10 @@ class Delivery:
     def _send_to(self, worker: str | None) -> None:
         now_ms = self._workers.time_ms(worker)
         self._worker, self._expires_at_s = worker, monotonic() + LEASE_S
-        self._issued_at_ms = self._issued_at_ms or now_ms
         self._unanswered += self._bus.connected
-        copy = replace(
+        self._command = copy = replace(
             self._command,
-            issued_at_ms=self._issued_at_ms,
+            issued_at_ms=self._command.issued_at_ms or now_ms,
             expires_at_ms=now_ms + int(LEASE_S * 1000),
         )
         subject = subjects.worker(worker) if worker else subjects.ANY_WORKER

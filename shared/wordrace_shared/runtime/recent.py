@@ -14,6 +14,9 @@ class Recent(Generic[K, V]):
         self._most = most
         self._entries: OrderedDict[K, V] = OrderedDict()
 
+    def __len__(self) -> int:
+        return len(self._entries)
+
     def get(self, key: K) -> V | None:
         return self._entries.get(key)
 
@@ -23,5 +26,5 @@ class Recent(Generic[K, V]):
         if len(self._entries) > self._most:
             self._entries.popitem(last=False)
 
-    def drop(self, key: K) -> None:
-        self._entries.pop(key, None)
+    def drop(self, key: K) -> V | None:
+        return self._entries.pop(key, None)

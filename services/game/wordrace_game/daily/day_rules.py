@@ -9,7 +9,7 @@ from wordrace_shared.runtime.clock import Clock
 from ..aggregate import Draft, LastValue
 from ..installation.switch import Switch
 from ..rules.rulebook import Rulebook, Rulebooks
-from ..store.keys import key_of
+from ..store.keys import log_key
 from ..store.repository import Repository
 
 MAX_DAYS_CACHED = 4000
@@ -40,7 +40,7 @@ class DayRules:
             if draft.before is None:
                 draft.add(DayOpened((await self._switch.current()).rules))
 
-        key = key_of("day", f"{day:%Y%m%d}")
+        key = log_key("day", f"{day:%Y%m%d}")
         opened = self._stored.cached(key) or await self._stored.change(key, open_day)
         if not isinstance(opened, DayOpened) or opened.rules not in self._rulebooks:
             raise DamagedEntry(f"the rules of {day} are unknown to this release")

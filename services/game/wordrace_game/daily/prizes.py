@@ -9,7 +9,7 @@ from wordrace_shared.runtime.clock import Clock
 from ..aggregate import Draft, LastValue
 from ..installation.secret import Secret
 from ..match.due_times import day_closes_ms
-from ..store.keys import key_of
+from ..store.keys import log_key
 from ..store.repository import Repository
 
 
@@ -53,4 +53,4 @@ class Prizes:
         )
 
     def _key(self, player_id: str, game: str, level: str, day: dt.date) -> str:
-        return key_of("prize", self._secret.derived_id("prize", player_id, game, level, day))
+        return log_key("prize", self._secret.derived_id("prize", player_id, game, level, day))

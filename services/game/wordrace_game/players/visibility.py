@@ -7,7 +7,7 @@ from wordrace_shared.runtime.clock import Clock
 
 from ..aggregate import Draft, LastValue
 from ..installation.secret import Secret
-from ..store.keys import key_of
+from ..store.keys import log_key
 from ..store.repository import Repository
 
 
@@ -27,6 +27,6 @@ class Visibility:
             if version is None and (command.after is not None or draft.before != event):
                 draft.add(event)
 
-        key = key_of("player", self._secret.derived_id("player", command.player_id))
+        key = log_key("player", self._secret.derived_id("player", command.player_id))
         await self._stored.run(key, decision)
         return version

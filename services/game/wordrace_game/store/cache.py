@@ -1,11 +1,11 @@
 """The aggregates that a worker holds in memory, each with the lock that orders its commands."""
 
 import asyncio
-from collections import OrderedDict
 from typing import Generic
 
 from wordrace_shared.contracts.errors import busy
 from wordrace_shared.log.interface import START
+from wordrace_shared.runtime.recent import Recent
 
 from ..aggregate import S
 
@@ -29,10 +29,9 @@ class Cache(Generic[S]):
     """A slot that is in use is never dropped. Of the rest, the least recently used goes first."""
 
     def __init__(self, max_open: int, max_settled: int) -> None:
-        self._max_open, self._max_settled = max_open, max_settled
         self._in_use: dict[str, Slot[S]] = {}
-        self._open: OrderedDict[str, Slot[S]] = OrderedDict()
-        self._settled: OrderedDict[str, Slot[S]] = OrderedDict()
+        self._open: Recent[str, Slot[S]] = Recent(max_open)
+        self._settled: Recent[str, Slot[S]] = Recent(max_settled)
 
     def __len__(self) -> int:
         return len(self._in_use) + len(self._open) + len(self._settled)
@@ -42,7 +41,7 @@ class Cache(Generic[S]):
         return slot.state if slot else None
 
     def take(self, key: str) -> Slot[S]:
-        slot = self._in_use.get(key) or self._open.pop(key, None) or self._settled.pop(key, None)
+        slot = self._in_use.get(key) or self._open.drop(key) or self._settled.drop(key)
         if slot is None:
             slot = Slot()
         if slot.users >= MAX_WAITING_COMMANDS:
@@ -57,7 +56,4 @@ class Cache(Generic[S]):
             return
         del self._in_use[key]
         if slot.state is not None:
-            shelf = self._settled if settled else self._open
-            shelf[key] = slot
-            if len(shelf) > (self._max_settled if settled else self._max_open):
-                shelf.popitem(last=False)
+            (self._settled if settled else self._open).put(key, slot)

@@ -6,7 +6,7 @@ from wordrace_shared.contracts.ids import is_id
 _NOT_A_MATCH = "0"
 
 
-def key_of(kind: str, name: str) -> str:
+def log_key(kind: str, name: str) -> str:
     """Together they may have 31 letters and digits at most."""
     return f"{_NOT_A_MATCH}{kind}{name}"
 
