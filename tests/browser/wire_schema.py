@@ -9,8 +9,9 @@ import msgspec
 from wordrace_shared import wire
 from wordrace_shared.wire.frames import Frame
 from wordrace_shared.wire.moves import Move
+from wordrace_shared.wire.tournaments import TournamentFrame
 
-UNIONS = {"Frame": Frame, "Move": Move}
+UNIONS = {"Frame": Frame, "Move": Move, "TournamentFrame": TournamentFrame}
 
 
 def wire_schema():

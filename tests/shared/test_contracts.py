@@ -9,7 +9,7 @@ import pytest
 from tests.game.offline import OfflineMatch
 from wordrace_game.lobby.seek_pointers import Pointer
 from wordrace_game.rulebooks import load_rulebooks
-from wordrace_shared.contracts import commands, events, formats, queries
+from wordrace_shared.contracts import commands, events, formats, queries, tournament_commands
 from wordrace_shared.contracts.games import GAMES
 from wordrace_shared.contracts.requests import reply_type
 from wordrace_shared.wire import matches, moves
@@ -35,7 +35,11 @@ FIRST_WIRE_NAMES = {
     "suit_spell": "Card ScoredPlay Readout",
     "unsaid": "FoundWord Step DropResult",
 }
-REQUESTS = [*get_args(commands.AnyCommand), *get_args(queries.AnyQuery)]
+REQUESTS = [
+    *get_args(commands.AnyCommand),
+    *get_args(tournament_commands.AnyTournamentCommand),
+    *get_args(queries.AnyQuery),
+]
 
 
 def test_every_tag_of_the_first_release_is_still_served():

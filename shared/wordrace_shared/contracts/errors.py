@@ -33,3 +33,7 @@ def unavailable(what: str) -> Refusal:
 
 def unknown_match() -> Refusal:
     return Refusal(404, "unknown_match", "There is no such match. Check the link.")
+
+
+def unknown_tournament() -> Refusal:
+    return Refusal(404, "unknown_tournament", "There is no such tournament. Check the link.")

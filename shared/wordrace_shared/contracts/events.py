@@ -5,15 +5,17 @@ prizes and days have subjects of their own. Names and credentials are never here
 """
 
 import datetime as dt
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from ..wire.matches import CancelReason, Mode, Pace
+from .base_event import BaseEvent
+from .tournament_events import AgendaSet, RoundMatchEvent, TournamentEvent
 
 # The highest `since` of any event.
-EVENT_VERSION = 1
+EVENT_VERSION = 2
 
 # A move as plain JSON, with its `type` and its `n`. Only its game's rules can read the rest, so
 # no change to the API's own types can make an old match unreadable.
@@ -28,12 +30,7 @@ class Skill(Struct, frozen=True):
     games: int
 
 
-class _Event(Struct, frozen=True, omit_defaults=True, tag_field="type"):
-    # The events version that brought it. It isn't written until that version is switched on.
-    since: ClassVar[int] = 1
-
-
-class Created(_Event, tag="created", frozen=True, kw_only=True):
+class Created(BaseEvent, tag="created", frozen=True, kw_only=True):
     """An anytime challenge, a Daily and an Endless game are `playing` from here on."""
 
     rules: int
@@ -57,7 +54,7 @@ class Created(_Event, tag="created", frozen=True, kw_only=True):
     invited: tuple[str, ...] = ()
 
 
-class Joined(_Event, tag="joined", frozen=True):
+class Joined(BaseEvent, tag="joined", frozen=True):
     """`skill` is the player's on sitting down to a rated match."""
 
     seat: int
@@ -66,18 +63,18 @@ class Joined(_Event, tag="joined", frozen=True):
     skill: Skill | None = None
 
 
-class Scheduled(_Event, tag="scheduled", frozen=True):
+class Scheduled(BaseEvent, tag="scheduled", frozen=True):
     """A live challenge's countdown has begun."""
 
     starts_at_ms: int
     deadline_ms: int
 
 
-class Started(_Event, tag="started", frozen=True):
+class Started(BaseEvent, tag="started", frozen=True):
     """The match is `playing`."""
 
 
-class Moved(_Event, tag="moved", frozen=True, gc=False):
+class Moved(BaseEvent, tag="moved", frozen=True, gc=False):
     """`advice` is a hint's answer. `streak_day` is set if this move was paid the day's prize."""
 
     seat: int
@@ -86,11 +83,11 @@ class Moved(_Event, tag="moved", frozen=True, gc=False):
     streak_day: int = 0
 
 
-class TimedOut(_Event, tag="timed_out", frozen=True):
+class TimedOut(BaseEvent, tag="timed_out", frozen=True):
     seat: int
 
 
-class Scored(_Event, tag="scored", frozen=True):
+class Scored(BaseEvent, tag="scored", frozen=True):
     """A seat's standing for its player's statistics. It replaces the seat's last `Scored`.
 
     `on_day` says that this Daily extends the streak. A seat that never scores has no such event.
@@ -102,7 +99,7 @@ class Scored(_Event, tag="scored", frozen=True):
     on_day: bool = False
 
 
-class Ranked(_Event, tag="ranked", frozen=True):
+class Ranked(BaseEvent, tag="ranked", frozen=True):
     """A seat's score for the leaderboards of `day`. It replaces the last one, even if lower."""
 
     seat: int
@@ -119,33 +116,33 @@ class SeatResult(Struct, frozen=True, omit_defaults=True):
     skill_change: Skill | None = None
 
 
-class Finished(_Event, tag="finished", frozen=True):
+class Finished(BaseEvent, tag="finished", frozen=True):
     winners: tuple[int, ...]
     results: tuple[SeatResult, ...]
 
 
-class Cancelled(_Event, tag="cancelled", frozen=True):
+class Cancelled(BaseEvent, tag="cancelled", frozen=True):
     """With the reason `voided` it can follow `Finished`, and undoes its scores and ratings."""
 
     reason: CancelReason
 
 
-class Revealed(_Event, tag="revealed", frozen=True):
+class Revealed(BaseEvent, tag="revealed", frozen=True):
     """A Daily's seed is out. Any other seed is out as soon as its match is over."""
 
 
-class Continued(_Event, tag="continued", frozen=True):
+class Continued(BaseEvent, tag="continued", frozen=True):
     next_match_id: str
 
 
-class PlayerHidden(_Event, tag="player_hidden", frozen=True):
+class PlayerHidden(BaseEvent, tag="player_hidden", frozen=True):
     """A banned or erased player is on no board. Lifting a ban sets `hidden` to false."""
 
     player_id: str
     hidden: bool
 
 
-class PrizeClaimed(_Event, tag="prize_claimed", frozen=True):
+class PrizeClaimed(BaseEvent, tag="prize_claimed", frozen=True):
     """A claim that is `late`, made after its day had closed, is paid but extends no streak."""
 
     player_id: str
@@ -157,7 +154,7 @@ class PrizeClaimed(_Event, tag="prize_claimed", frozen=True):
     late: bool = False
 
 
-class DayOpened(_Event, tag="day_opened", frozen=True):
+class DayOpened(BaseEvent, tag="day_opened", frozen=True):
     """Fixes the day's rules version, so that no upgrade changes its deal or its word."""
 
     rules: int
@@ -179,6 +176,9 @@ Event = (
     | PlayerHidden
     | PrizeClaimed
     | DayOpened
+    | RoundMatchEvent
+    | TournamentEvent
+    | AgendaSet
 )
 
 

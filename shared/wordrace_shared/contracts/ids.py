@@ -5,6 +5,8 @@ import re
 import secrets
 
 _ID = re.compile(r"[a-z0-9]{8,32}")
+# Base 32 has no 1, so no other id begins with it.
+_ROUND_PREFIX = "1"
 
 
 def id_from(digest: bytes) -> str:
@@ -17,3 +19,12 @@ def new_id() -> str:
 
 def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
+
+
+def round_id(base: str) -> str:
+    return _ROUND_PREFIX + base
+
+
+def is_round_id(match_id: str) -> bool:
+    """A round may be private, and its id says so, which spares every other match that question."""
+    return match_id.startswith(_ROUND_PREFIX)

@@ -5,15 +5,18 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..wire.clubs import SeasonEntry
 from ..wire.standings import (
     Calendar,
     HeadToHead,
     Leaderboard,
+    LeaderboardEntry,
     MatchList,
     Profile,
     RatingBoard,
     Window,
 )
+from ..wire.tournaments import TournamentList
 from .events import Skill
 from .requests import Reply, Request
 
@@ -61,6 +64,8 @@ class GetProfile(Query[Profile], tag="GetProfile", frozen=True):
 
     player_id: str
     pro: tuple[ProPeriod, ...] = ()
+    # Only a player's own view counts their rounds in private clubs.
+    own: bool = False
 
 
 class GetHeadToHead(Query[HeadToHead], tag="GetHeadToHead", frozen=True):
@@ -105,6 +110,41 @@ class GetCalendar(Query[Calendar], tag="GetCalendar", frozen=True):
     month: dt.date
 
 
+class GetClubDay(Query[list[LeaderboardEntry]], tag="GetClubDay", frozen=True):
+    """These players' rows of that day's board of a Daily, ranked among themselves."""
+
+    game: str
+    level: str
+    date: dt.date
+    player_ids: tuple[str, ...]
+
+
+class GetSeason(Query[list[SeasonEntry]], tag="GetSeason", frozen=True):
+    """Sums the club's tournaments that finished from `from_ms` and before `until_ms`.
+
+    It has only `player_ids` if they are given, and never a banned or erased player.
+    """
+
+    club_id: str
+    from_ms: int
+    until_ms: int | None
+    player_ids: tuple[str, ...] | None
+
+
+class GetPastTournaments(Query[TournamentList], tag="GetPastTournaments", frozen=True):
+    """The club's finished tournaments, latest first."""
+
+    club_id: str
+    limit: int = 50
+    cursor: str | None = None
+
+
+class GetPublicTournaments(Query[TournamentList], tag="GetPublicTournaments", frozen=True):
+    """Those under way, largest first, then open lobbies, then the scheduled, soonest first."""
+
+    limit: int = 50
+
+
 AnyQuery = (
     GetLeaderboard
     | GetRatingBoard
@@ -115,4 +155,8 @@ AnyQuery = (
     | CountOpenMatches
     | GetLiveMatches
     | GetCalendar
+    | GetClubDay
+    | GetSeason
+    | GetPastTournaments
+    | GetPublicTournaments
 )

@@ -4,7 +4,7 @@
 | -------------------------- | ------------ | --------------------------------- |
 | wr.cmd.any, wr.cmd.WORKER  | gateway      | game                              |
 | wr.workers                 | game         | game, gateway                     |
-| wr.view.MATCH              | game         | gateway                           |
+| wr.view.TOPIC              | game         | gateway                           |
 | wr.query                   | gateway      | leaderboard                       |
 | wr.board.GAME.MODE.LEVEL   | leaderboard  | gateway                           |
 | wr.gateways.*              | gateway      | gateway                           |
@@ -41,6 +41,16 @@ def worker(worker_id: str) -> str:
 
 def view(match_id: str) -> str:
     return f"wr.view.{_checked(match_id)}"
+
+
+def tournament_view(tournament_id: str) -> str:
+    """It carries `TournamentNews`. No match's id can make the same subject."""
+    return f"wr.view.tournament-{_checked(tournament_id)}"
+
+
+def club_view(club_id: str) -> str:
+    """An empty message says that the club's agenda has changed."""
+    return f"wr.view.club-{_checked(club_id)}"
 
 
 def board(game: str, mode: str, level: str) -> str:

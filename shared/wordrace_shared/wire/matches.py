@@ -116,6 +116,8 @@ class Match(Struct, kw_only=True):
     # Set on a rematch, whose seats are kept for that match's players.
     rematch_of: str | None
     seats: list[Seat]
+    # Set on one player's round of a tournament.
+    tournament_id: str | None = None
 
     # Unsaid. Null in a challenge.
     word_of_the_day: str | UnsetType | None = UNSET

@@ -3,12 +3,14 @@
 import datetime as dt
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from .matches import CancelReason, Match, Mode, Pace, SeatChange
 from .players import Player
 
 RECORD_FORMAT = 1
+# That of a tournament, and of one player's round, which a reader of format 1 would misjudge.
+TOURNAMENT_RECORD_FORMAT = 2
 
 
 class RecordSeat(Struct):
@@ -46,6 +48,7 @@ class Record(Struct, kw_only=True):
     winners: list[int]
     cancel_reason: CancelReason | None = None
     seats: list[RecordSeat]
+    tournament_id: str | UnsetType = UNSET
 
 
 class MissedMove(Struct):

@@ -60,6 +60,9 @@ class MatchSummary(Struct):
     ended_at: dt.datetime | None
     seats: list[SeatSummary]
     spectators: int = 0
+    # Set on one player's round of a tournament.
+    tournament_id: str | None = None
+    club_id: str | None = None
 
 
 class MatchList(Struct):
