@@ -13,6 +13,10 @@ PAGES = {
     r"/": "home",
     r"/m/(?P<match_id>[^/]+)": "match",
     r"/m/(?P<match_id>[^/]+)/replay": "replay",
+    r"/c/(?P<code>[^/]+)": "club",
+    r"/c/[^/]+/screen": "screen",
+    r"/c/[^/]+/overlay": "overlay",
+    r"/t/[^/]+": "tournament",
     r"/daily/[^/]+": "daily",
     r"/archive": "archive",
     r"/leaderboards": "leaderboards",
@@ -29,7 +33,10 @@ PAGES = {
 # The module of each game that a page will ask for, which is fetched along with the page's own.
 PRELOADED_GAME_MODULES = {"home": "showcase", "rules": "rules", "learn": "lessons"}
 
-CONTENT_SECURITY_POLICY = "; ".join(
+# These pages only show what a spectator may see, and have nothing to click that changes anything.
+FRAMED_PAGES = {"screen", "overlay"}
+
+_POLICY = "; ".join(
     [
         "default-src 'none'",
         "script-src 'self'",
@@ -41,12 +48,15 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "worker-src 'self'",
         "base-uri 'none'",
         "form-action 'self'",
-        "frame-ancestors 'none'",
         # No string can become markup. The one policy names the service worker's script.
         "require-trusted-types-for 'script'",
         "trusted-types worker",
     ]
 )
+
+
+def content_security_policy(page: str | None) -> str:
+    return f"{_POLICY}; frame-ancestors " + ("*" if page in FRAMED_PAGES else "'none'")
 
 
 def find_page(path: str) -> tuple[str | None, str | None]:

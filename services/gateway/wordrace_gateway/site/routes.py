@@ -16,7 +16,7 @@ from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.wire.matches import Match
 
 from .assets import Asset, load_assets
-from .pages import CONTENT_SECURITY_POLICY, PAGES, find_page, page_template, render_page
+from .pages import PAGES, content_security_policy, find_page, page_template, render_page
 from .previews import SITE_PREVIEW, Preview, match_preview
 
 DescribeMatch = Callable[[str], Awaitable[Match | None]]
@@ -26,10 +26,6 @@ PREVIEW_TIMEOUT_S = 1.0
 FOR_EVER = "public, max-age=31536000, immutable"
 HEADERS = {"Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
 DOCUMENT_TYPES = {"text/html", "image/svg+xml"}
-DOCUMENT_HEADERS = {
-    "Content-Security-Policy": CONTENT_SECURITY_POLICY,
-    "Referrer-Policy": "same-origin",
-}
 
 
 def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[HTTPRouteHandler]:
@@ -59,7 +55,7 @@ def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[H
         preview = await _preview(describe_match, match_id)
         body = render_page(templates[page], preview, origin, quote(path))
         html = Asset("text/html", body, gzip.compress(body, compresslevel=6))
-        return _reply(request, html, "no-cache", status=200 if page else 404)
+        return _reply(request, html, "no-cache", status=200 if page else 404, page=page)
 
     return [site]
 
@@ -76,10 +72,13 @@ async def _preview(describe_match: DescribeMatch, match_id: str | None) -> Previ
     return match_preview(match) if match else SITE_PREVIEW
 
 
-def _reply(request: AnyRequest, asset: Asset, caching: str, status: int = 200) -> Response[bytes]:
+def _reply(
+    request: AnyRequest, asset: Asset, caching: str, status: int = 200, page: str | None = None
+) -> Response[bytes]:
     headers = {**HEADERS, "Cache-Control": caching}
     if asset.media_type in DOCUMENT_TYPES:
-        headers |= DOCUMENT_HEADERS
+        headers["Content-Security-Policy"] = content_security_policy(page)
+        headers["Referrer-Policy"] = "same-origin"
     body = asset.body
     if asset.gzipped is not None and "gzip" in request.headers.get("accept-encoding", ""):
         body, headers["Content-Encoding"] = asset.gzipped, "gzip"
