@@ -4,12 +4,10 @@
 // socket. Its `n` makes that safe. A refusal also drops the moves queued behind it, because each
 // was meant for a letter that would now be another.
 
-import { keepSocket } from "../lib/socket.js";
-import { after, every, setServerTime } from "../lib/time.js";
+import { keepPinging } from "../lib/pings.js";
+import { after } from "../lib/time.js";
 import { fold, ownSeat } from "./fold.js";
 
-const PING_MS = 5000;
-const SILENCE_MS = 12_000;
 const RESEND_MS = 600;
 const MAX_OUTBOX = 64;
 const TRY_AGAIN = ["unavailable", "rate_limited"];
@@ -36,7 +34,6 @@ export function connect(id, signal, on) {
   let synced = false;
   // New moves go out at once.
   let flowing = false;
-  let heardAtMs = performance.now();
 
   const movesMade = () => (match && ownSeat(match)?.moves) ?? 0;
   const pending = () => outbox.filter((move) => move.n >= movesMade());
@@ -84,10 +81,9 @@ export function connect(id, signal, on) {
   function reset() {
     synced = flowing = false;
     unanswered = [];
-    heardAtMs = performance.now();
   }
 
-  const socket = keepSocket(`/matches/${encodeURIComponent(id)}/ws`, signal, {
+  const socket = keepPinging(`/matches/${encodeURIComponent(id)}/ws`, signal, {
     up: reset,
     down() {
       reset();
@@ -95,8 +91,6 @@ export function connect(id, signal, on) {
     },
     /** @param {Wire.Frame} frame */
     frame(frame) {
-      heardAtMs = performance.now();
-      if ("now" in frame) setServerTime(frame.now);
       const before = match;
       match = fold(match, frame);
       if (frame.type === "ack" || frame.type === "error") answered(frame);
@@ -107,12 +101,6 @@ export function connect(id, signal, on) {
       }
       if (match !== before) publish();
     },
-  });
-
-  every(PING_MS, signal, () => {
-    // A hidden tab's timers are slowed, so its silence says nothing of the socket.
-    if (!document.hidden && performance.now() - heardAtMs > SILENCE_MS) socket.retry();
-    else socket.send({ type: "ping" });
   });
 
   return {
