@@ -34,6 +34,8 @@ class MatchRoom(Room):
         super().__init__(subjects.view(match_id), sources)
         self.match_id = match_id
         self.listed = self.racing = False
+        # The tournament, while this is a match of a round that has yet to end.
+        self.running_round_of: str | None = None
         self._game, self._limiter = game, limiter
         self._moves = MoveRelay(self, match_id, game)
         self._queued = False
@@ -60,6 +62,7 @@ class MatchRoom(Room):
         self.racing = document["pace"] == "live" and document["status"] in ("countdown", "playing")
         self.quiet_s = _QUIET_RACE_S if self.racing else Room.quiet_s
         self._queued = is_queued(document)
+        self.running_round_of = None if document["seed"] else document.get("tournament_id")
 
     def hear(self, data: bytes) -> None:
         self._moves.publish(decode_change(data))

@@ -113,6 +113,9 @@ class Room(Topic):
     def has_player(self) -> bool:
         return len(self._views) > (None in self._views)
 
+    def players_here(self) -> set[str]:
+        return {player_id for player_id in self._views if player_id}
+
     def has_private_view(self, viewer: Viewer) -> bool:
         return viewer.player_id in self._private
 
