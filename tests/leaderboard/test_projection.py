@@ -3,6 +3,7 @@ import random
 import pytest
 from structlog.testing import capture_logs
 
+from tests.leaderboard.evenings import busy_evenings
 from tests.leaderboard.histories import (
     NOON_MS,
     TODAY,
@@ -21,10 +22,10 @@ ANN, BOB, CAT = map(player, range(3))
 
 async def test_the_rows_depend_on_no_order_between_subjects_and_on_no_redelivery(projected):
     rng = random.Random(7)
-    histories = busy_histories(rng)
+    histories = busy_histories(rng) + busy_evenings(rng)
     await projected.feed(*histories)
     expected = await projected.dump()
-    assert expected["places"]
+    assert expected["places"] and expected["results"] and not expected["damaged"]
     for _ in range(3):
         await projected.clear()
         turns = [key for key, entries in histories for _ in entries]
@@ -60,7 +61,7 @@ def entry(*happened, number=4, at_ms=NOON_MS):
 DAMAGE = {
     "cut off": entry(events.Started())[:-5],
     "not text": b"\xff\x00",
-    "a later version": entry(events.Started()).replace(b'"v":1', b'"v":2'),
+    "a later version": entry(events.Started()).replace(b'"v":1', b'"v":99'),
     "an unknown event": entry(events.Started()).replace(b"started", b"\\u0000new"),
     "an empty seat": entry(events.Ranked(0, 9, NOON_MS, TODAY), events.Scored(5, 1)),
     "a huge score": entry(events.Ranked(0, 2**63, NOON_MS, TODAY)),

@@ -7,6 +7,7 @@ import asyncpg
 import httpx
 import pytest
 
+from tests.leaderboard.evenings import busy_evenings
 from tests.leaderboard.histories import History, busy_histories, hiding, player, race, running
 from tests.leaderboard.projections import dump
 from tests.leaderboard.rig import eventually, open_rig
@@ -95,7 +96,7 @@ async def test_a_result_is_projected_and_announced_and_damage_stops_only_its_mat
 
 async def test_two_projectors_count_each_race_once_though_one_is_killed_and_one_paused(rig):
     first, second = rig.serve(2)
-    histories = busy_histories(random.Random(1))
+    histories = busy_histories(random.Random(1)) + busy_evenings(random.Random(1))
     await rig.append(*histories[:20])
     first.kill()
     await rig.append(*histories[20:40])
@@ -113,7 +114,7 @@ async def test_two_projectors_count_each_race_once_though_one_is_killed_and_one_
     live = await dump(rig.stack.database_url)
     await rebuild(rig.settings)
     assert await dump(rig.stack.database_url) == live
-    assert live["places"] and not live["damaged"]
+    assert live["places"] and live["results"] and not live["damaged"]
 
 
 async def test_a_rebuild_mends_the_tables_and_readers_never_see_less(rig):

@@ -10,6 +10,7 @@ import structlog
 from wordrace_shared.nats.streams import Stored
 
 from .. import database
+from ..projections.tournament_state import id_in
 from ..projections.writer import Item, Outcome, project
 
 log = structlog.get_logger()
@@ -72,7 +73,10 @@ async def commit(pool: asyncpg.Pool, spans: Mapping[int, Span]) -> Outcome:
         if moves:
             await _compare_and_set(db, moves)
     for key, sequence, reason in outcome.damage:
-        log.error("match_damaged", match_id=key, sequence=sequence, reason=reason)
+        if tournament_id := id_in(key):
+            log.error("tournament_damaged", id=tournament_id, sequence=sequence, reason=reason)
+        else:
+            log.error("match_damaged", match_id=key, sequence=sequence, reason=reason)
     return outcome
 
 

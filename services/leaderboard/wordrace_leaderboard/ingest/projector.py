@@ -30,7 +30,7 @@ RETRY_S = 0.25
 LAG_ENTRIES = Gauge("wordrace_projection_lag_entries", "Entries known to await projection.")
 LAG_SECONDS = Gauge("wordrace_projection_lag_seconds", "How long the oldest of them has waited.")
 HALTED = Gauge("wordrace_projection_halted", "1 while the log doesn't match the cursors.")
-DAMAGED = Gauge("wordrace_projection_damaged_matches", "Matches stopped by a damaged entry.")
+DAMAGED = Gauge("wordrace_projection_damaged_matches", "Matches and tournaments with damage.")
 
 log = structlog.get_logger()
 

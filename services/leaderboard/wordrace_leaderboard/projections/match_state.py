@@ -8,12 +8,12 @@ from msgspec import Struct
 from wordrace_shared.contracts import events
 from wordrace_shared.contracts.events import DamagedEntry, Entry, Ranked, Scored, SeatResult, Skill
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS
-from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.ids import is_id, is_round_id
+from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered
 from wordrace_shared.wire.matches import Mode, Pace, Status
 
-# Wide enough for any real value, and narrow enough that PostgreSQL can store them and their sums.
-MAX_AMOUNT = 2**40
-MAX_TIME_MS = 2**47
+from .limits import require, require_amounts, require_time
+
 MAX_TAG_CHARS = 100
 
 
@@ -43,6 +43,9 @@ class Match(Struct, kw_only=True, omit_defaults=True):
     listed: bool = False
     ended_ms: int | None = None
     winners: tuple[int, ...] = ()
+    # Set if this is one player's round of a tournament.
+    round: RoundEntered | None = None
+    round_closed: bool = False
     # One of its entries is damaged, so it stays as it was before that one.
     stopped: bool = False
 
@@ -53,27 +56,29 @@ class Match(Struct, kw_only=True, omit_defaults=True):
 
 def evolve(before: Match | None, match_id: str, entry: Entry) -> Match:
     """Leaves `before` as it was, so an entry that raises `DamagedEntry` counts for nothing."""
-    _require(0 <= entry.at_ms < MAX_TIME_MS, "its time is out of range")
+    require_time(entry.at_ms)
     rest = entry.events
     if before is None:
         if not isinstance(rest[0], events.Created):
             raise DamagedEntry("the match was never created")
         match, rest = _created(match_id, rest[0], entry.at_ms), rest[1:]
     else:
-        _require(entry.number > before.number, "it repeats an earlier entry's number")
+        require(entry.number > before.number, "it repeats an earlier entry's number")
         match = copy.copy(before)
         match.seats = {number: copy.copy(seat) for number, seat in before.seats.items()}
     match.number = entry.number
     for event in rest:
         _apply(match, event, entry.at_ms)
+    # A round that didn't say whose it is would pass for a public challenge.
+    require(bool(match.round) or not is_round_id(match_id), "a round names no tournament")
     return match
 
 
 def _created(match_id: str, event: events.Created, at_ms: int) -> Match:
     info = GAMES.get(event.game)
     known = info is not None and event.mode in info.modes and event.level in info.levels
-    _require(known and is_id(match_id), "its game, mode, level or id is unknown")
-    _require(event.mode != "daily" or event.date is not None, "a Daily has no date")
+    require(known and is_id(match_id), "its game, mode, level or id is unknown")
+    require(event.mode != "daily" or event.date is not None, "a Daily has no date")
     return Match(
         id=match_id,
         game=event.game,
@@ -94,10 +99,15 @@ def _apply(match: Match, event: events.Event, at_ms: int) -> None:
     match event:
         case events.Created():
             raise DamagedEntry("the match is created twice")
+        case RoundEntered():
+            require(not match.round and not match.seats, "it enters a round too late")
+            match.round = event
+        case RoundClosed():
+            match.round_closed = True
         case events.Joined(number, player_id, bot, skill):
-            _require(is_id(player_id), "a player's id is malformed")
+            require(is_id(player_id), "a player's id is malformed")
             taken = any(seat.player_id == player_id for seat in match.seats.values())
-            _require(not taken and number not in match.seats, "a seat is taken twice")
+            require(not taken and number not in match.seats, "a seat is taken twice")
             _require_skill(skill)
             match.seats[number] = Seat(player_id, bot or player_id in HOUSE_BOTS, skill)
         case events.Scheduled():
@@ -105,19 +115,19 @@ def _apply(match: Match, event: events.Event, at_ms: int) -> None:
         case events.Started():
             match.status = "playing"
         case Scored():
-            _require_amounts(event.score)
+            require_amounts(event.score)
             sound = all(tag.isprintable() and len(tag) <= MAX_TAG_CHARS for tag in event.tags)
-            _require(sound, "a tag is malformed")
+            require(sound, "a tag is malformed")
             _seat(match, event.seat).scored = event
         case Ranked():
-            _require_amounts(event.score)
-            _require(0 <= event.reached_ms < MAX_TIME_MS, "a score's time is out of range")
+            require_amounts(event.score)
+            require_time(event.reached_ms)
             _seat(match, event.seat).ranked = event
         case events.Finished(winners, results):
-            _require(match.open, "the match ends twice")
+            require(match.open, "the match ends twice")
             match.status, match.ended_ms, match.winners = "finished", at_ms, winners
             for result in results:
-                _require_amounts(result.score or 0)
+                require_amounts(result.score or 0)
                 _require_skill(result.skill_change)
                 _seat(match, result.seat).result = result
         case events.Cancelled(reason):
@@ -129,19 +139,10 @@ def _apply(match: Match, event: events.Event, at_ms: int) -> None:
 
 
 def _seat(match: Match, number: int) -> Seat:
-    _require(number in match.seats, "it names a seat that nobody took")
+    require(number in match.seats, "it names a seat that nobody took")
     return match.seats[number]
 
 
 def _require_skill(skill: Skill | None) -> None:
     if skill is not None:
-        _require_amounts(skill.mu_milli, skill.sigma_milli, skill.games)
-
-
-def _require_amounts(*amounts: int) -> None:
-    _require(all(abs(amount) < MAX_AMOUNT for amount in amounts), "a number is out of range")
-
-
-def _require(holds: bool, complaint: str) -> None:
-    if not holds:
-        raise DamagedEntry(complaint)
+        require_amounts(skill.mu_milli, skill.sigma_milli, skill.games)

@@ -12,7 +12,8 @@ from wordrace_shared.contracts.games import HOUSE_BOTS
 from wordrace_shared.contracts.ratings import NEW_SKILL, add
 
 from . import boards
-from .match_state import MAX_AMOUNT, Match, Seat
+from .limits import MAX_AMOUNT
+from .match_state import Match, Seat
 
 TAG = "tag:"
 
@@ -44,11 +45,22 @@ class ScoreRow(NamedTuple):
     score: int
 
 
+class ResultRow(NamedTuple):
+    club_id: str
+    finished_ms: int
+    tournament_id: str
+    player_id: str
+    points: int
+    won: bool
+    played: bool
+
+
 @dataclass
 class Rows:
     seats: set[SeatRow] = field(default_factory=set)
     dailies: set[DailyRow] = field(default_factory=set)
     scores: set[ScoreRow] = field(default_factory=set)
+    results: set[ResultRow] = field(default_factory=set)
     # By player, topic and name.
     tallies: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
@@ -56,10 +68,26 @@ class Rows:
 def rows_of(matches: Iterable[Match]) -> Rows:
     rows = Rows()
     for match in matches:
+        if match.round:
+            _add_round(rows, match, match.round.public)
+            continue
         for number, seat in match.seats.items():
             _add_seat(rows, match, number, seat)
         rows.tallies.update(_rivalries(match))
     return rows
+
+
+def _add_round(rows: Rows, match: Match, public: bool) -> None:
+    """A score can be secret until the whole round has ended, so nothing shows before that."""
+    if match.open or not match.round_closed:
+        return
+    topic = statistics_topic(boards.series(match.game, match.mode, match.level), public)
+    finished = match.status == "finished"
+    for number, seat in match.seats.items():
+        where = (seat.player_id, match.created_ms, match.id)
+        rows.seats.add(SeatRow(*where, open=False, public=public and finished, limited=False))
+        for name, amount in _statistics(match, number, seat) if finished else ():
+            rows.tallies[seat.player_id, topic, name] += amount
 
 
 def _add_seat(rows: Rows, match: Match, number: int, seat: Seat) -> None:
@@ -109,6 +137,11 @@ def _rivalries(match: Match) -> Iterator[tuple[str, str, str]]:
         yield player_id, versus(rival_id), outcome
 
 
+def statistics_topic(series: str, public: bool) -> str:
+    """Rounds in private clubs are summed apart, since only their own player may count them."""
+    return series if public else f"private:{series}"
+
+
 def versus(rival_id: str) -> str:
     return f"versus:{rival_id}"
 
@@ -125,7 +158,7 @@ def shown_score(match: Match, seat: Seat) -> int | None:
 
 def live_priority(match: Match) -> int | None:
     """Higher comes first among live races: people alone, people with bots, bots; then rating."""
-    live = (match.mode, match.pace) == ("challenge", "live") and match.listed
+    live = (match.mode, match.pace) == ("challenge", "live") and match.listed and not match.round
     if match.stopped or not (live and match.seats and match.status in ("countdown", "playing")):
         return None
     seats = match.seats.values()

@@ -1,17 +1,20 @@
 """Writes a batch of entries to the tables, in a few statements however many there are."""
 
-from collections.abc import Collection, Sequence, Set
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
 from wordrace_shared.contracts import events
 from wordrace_shared.contracts.events import DamagedEntry, Entry
 from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered, TournamentEvent
+from wordrace_shared.tournaments.state import Tournament
 
 from ..database import Connection, columns
-from . import boards, places, rows, tallies
-from .match_state import Match, evolve
+from . import boards, match_state, places, rows, tallies, tournament_rows, tournament_state
+from .match_state import Match
 from .ranking import Spot
 
 MAX_REASON_CHARS = 300
@@ -26,11 +29,14 @@ _MATCH_EVENTS = frozenset(
         events.Ranked,
         events.Finished,
         events.Cancelled,
+        RoundEntered,
+        RoundClosed,
     }
 )
-_PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden}
+_PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden, *get_args(TournamentEvent)}
 
 decode_match = msgspec.json.Decoder(Match).decode
+_decode_tournament = msgspec.json.Decoder(Tournament).decode
 
 
 class Item(NamedTuple):
@@ -52,6 +58,26 @@ class Outcome(NamedTuple):
     damage: list[Damage]
 
 
+@dataclass
+class _States:
+    """The matches and tournaments that a batch touches, by their keys in the log."""
+
+    matches: dict[str, Match]
+    tournaments: dict[str, Tournament]
+
+    def fold(self, key: str, entry: Entry) -> None:
+        if (tournament_id := tournament_state.id_in(key)) is not None:
+            before = self.tournaments.get(key)
+            self.tournaments[key] = tournament_state.evolve(before, tournament_id, entry)
+        elif any(type(event) in _MATCH_EVENTS for event in entry.events):
+            self.matches[key] = match_state.evolve(self.matches.get(key), key, entry)
+
+    def as_rows(self) -> rows.Rows:
+        made = rows.rows_of(self.matches.values())
+        tournament_rows.add_standings(made, self.tournaments.values())
+        return made
+
+
 class _Table(NamedTuple):
     """A table of `rows.Rows`: its primary key's columns, and the types of all, in order."""
 
@@ -65,6 +91,9 @@ _DAILIES = _Table(
     "dailies", rows.DailyRow._fields[:4], ("text", "text", "date", "text", "int8", "bool", "bool")
 )
 _SCORES = _Table("scores", rows.ScoreRow._fields[:4], ("text", "text", "bytea", "text", "int8"))
+_RESULTS = _Table(
+    "results", rows.ResultRow._fields[:4], ("text", "int8", "text", "text", "int4", "bool", "bool")
+)
 
 
 def decode(data: bytes) -> Entry | DamagedEntry:
@@ -86,25 +115,35 @@ async def project(db: Connection, items: Sequence[Item]) -> Outcome:
     if not items:
         return Outcome(set(), [])
     keys = list({item.key for item in items})
-    stored = await db.fetch("SELECT id, state FROM matches WHERE id = ANY($1)", keys)
-    before = {match_id: decode_match(state) for match_id, state in stored}
+    before = await _load(db, keys)
     stopped = {
         key for (key,) in await db.fetch("SELECT key FROM damaged WHERE key = ANY($1)", keys)
     }
     after, hidden, damage = _fold(items, before, stopped)
 
-    await _write_matches(db, after.values())
-    spots = await _write_rows(db, rows.rows_of(before.values()), rows.rows_of(after.values()))
+    await _write_matches(db, after.matches.values())
+    await _write_tournaments(db, after.tournaments, stopped)
+    spots = await _write_rows(db, before.as_rows(), after.as_rows())
     spots |= await places.set_hidden(db, hidden)
     if damage:
         await db.executemany("INSERT INTO damaged VALUES ($1, $2, $3)", damage)
     return Outcome(await places.refresh(db, spots), damage)
 
 
+async def _load(db: Connection, keys: list[str]) -> _States:
+    stored = await db.fetch("SELECT id, state FROM matches WHERE id = ANY($1)", keys)
+    states = _States({match_id: decode_match(state) for match_id, state in stored}, {})
+    if wanted := {found: key for key in keys if (found := tournament_state.id_in(key))}:
+        stored = await db.fetch("SELECT id, state FROM tournaments WHERE id = ANY($1)", [*wanted])
+        states.tournaments = {wanted[found]: _decode_tournament(state) for found, state in stored}
+    return states
+
+
 def _fold(
-    items: Sequence[Item], before: dict[str, Match], stopped: set[str]
-) -> tuple[dict[str, Match], dict[str, bool], list[Damage]]:
-    matches, damage = dict(before), []
+    items: Sequence[Item], before: _States, stopped: set[str]
+) -> tuple[_States, dict[str, bool], list[Damage]]:
+    """Adds the key of each damaged entry to `stopped`."""
+    after, damage = _States(dict(before.matches), dict(before.tournaments)), []
     hidden: dict[str, bool] = {}
     for sequence, key, entry in items:
         try:
@@ -112,15 +151,15 @@ def _fold(
                 raise entry
             # An erasure holds even if an earlier entry of that player is damaged.
             hidden |= _hidings(entry)
-            if key not in stopped and any(type(event) in _MATCH_EVENTS for event in entry.events):
-                matches[key] = evolve(matches.get(key), key, entry)
+            if key not in stopped:
+                after.fold(key, entry)
         except DamagedEntry as error:
             if key not in stopped:
                 stopped.add(key)
                 damage.append(Damage(key, sequence, ascii(str(error))[1:-1][:MAX_REASON_CHARS]))
-    for key in stopped & matches.keys():
-        matches[key] = msgspec.structs.replace(matches[key], stopped=True)
-    return matches, hidden, damage
+    for key in stopped & after.matches.keys():
+        after.matches[key] = msgspec.structs.replace(after.matches[key], stopped=True)
+    return after, hidden, damage
 
 
 def _hidings(entry: Entry) -> dict[str, bool]:
@@ -146,11 +185,29 @@ async def _write_matches(db: Connection, matches: Collection[Match]) -> None:
     )
 
 
+async def _write_tournaments(
+    db: Connection, tournaments: Mapping[str, Tournament], stopped: Set[str]
+) -> None:
+    if not tournaments:
+        return
+    states = [tournament_rows.row_of(state, key in stopped) for key, state in tournaments.items()]
+    await db.execute(
+        """INSERT INTO tournaments (id, club_id, state, summary, finished_ms, tier, position)
+           SELECT * FROM unnest(
+               $1::text[], $2::text[], $3::text[], $4::text[], $5::int8[], $6::int4[], $7::int8[])
+           ON CONFLICT (id) DO UPDATE SET state = excluded.state, summary = excluded.summary,
+               finished_ms = excluded.finished_ms, tier = excluded.tier,
+               position = excluded.position""",
+        *columns(states),
+    )
+
+
 async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spot]:
     """Returns the spots whose scores or ratings changed."""
     await _replace(db, _SEATS, old.seats, new.seats)
     await _replace(db, _DAILIES, old.dailies, new.dailies)
     await _replace(db, _SCORES, old.scores, new.scores)
+    await _replace(db, _RESULTS, old.results, new.results)
     changes = new.tallies.copy()
     changes.subtract(old.tallies)
     await tallies.add(db, changes)

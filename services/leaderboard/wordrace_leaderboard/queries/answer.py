@@ -8,7 +8,7 @@ from wordrace_shared.contracts import queries
 from wordrace_shared.contracts.errors import Refusal, unavailable
 
 from .. import database
-from . import leaderboards, lists, profiles
+from . import clubs, leaderboards, lists, profiles, tournaments
 
 # Less than the gateway waits, so that it hears why and doesn't ask again.
 TIMEOUT_S = 1.8
@@ -47,3 +47,11 @@ async def _read(db: database.Connection, query: queries.AnyQuery, now_ms: int) -
             return await lists.count_open(db, query)
         case queries.GetLiveMatches():
             return await lists.live(db, query)
+        case queries.GetClubDay():
+            return await clubs.day(db, query)
+        case queries.GetSeason():
+            return await clubs.season(db, query)
+        case queries.GetPastTournaments():
+            return await tournaments.past(db, query)
+        case queries.GetPublicTournaments():
+            return await tournaments.public(db, query)

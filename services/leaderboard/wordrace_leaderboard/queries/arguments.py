@@ -8,6 +8,8 @@ from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.queries import MAX_PAGE_SIZE
 from wordrace_shared.wire.players import Player
 
+from ..projections.limits import MAX_TIME_MS
+
 MAX_CURSOR_CHARS = 256
 
 
@@ -25,6 +27,12 @@ def checked_player(player_id: str) -> str:
     if not is_id(player_id):
         raise Refusal(404, "unknown_player", "There is no such player. Check the link.")
     return player_id
+
+
+def checked_club(club_id: str) -> str:
+    if not is_id(club_id):
+        raise Refusal(404, "unknown_club", "There is no such club. Check the link.")
+    return club_id
 
 
 def unnamed(player_id: str, bot: bool = False) -> Player:
@@ -49,3 +57,18 @@ def read_cursor(cursor: str) -> tuple[str, bytes]:
     if not (position and name.isprintable() and write_cursor(name, position) == cursor):
         raise bad_cursor()
     return name, position
+
+
+def write_time_cursor(at_ms: int, row_id: str) -> str:
+    """For a list that runs from the latest to the earliest."""
+    return write_cursor(row_id, at_ms.to_bytes(6))
+
+
+def read_time_cursor(cursor: str | None) -> tuple[int, str]:
+    """The time and id that the page's rows come before."""
+    if not cursor:
+        return MAX_TIME_MS, ""
+    row_id, time = read_cursor(cursor)
+    if len(time) != 6 or not is_id(row_id):
+        raise bad_cursor()
+    return int.from_bytes(time), row_id

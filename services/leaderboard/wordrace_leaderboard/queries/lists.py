@@ -1,23 +1,22 @@
 """Lists of matches: a player's own, and the races to watch."""
 
 from wordrace_shared.contracts.dates import to_datetime
-from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.queries import CountOpenMatches, GetLiveMatches, GetMatches
 from wordrace_shared.contracts.ratings import shown, shown_change
 from wordrace_shared.wire.standings import MatchList, MatchSummary, SeatSummary
 
 from ..database import Connection
-from ..projections.match_state import MAX_TIME_MS, Match, Seat
+from ..projections.match_state import Match, Seat
 from ..projections.rows import shown_score
 from ..projections.writer import decode_match
-from .arguments import bad_cursor, checked_limit, checked_player, read_cursor, unnamed, write_cursor
+from .arguments import checked_limit, checked_player, read_time_cursor, unnamed, write_time_cursor
 
 _STATES = {"open": "open", "over": "NOT open", "all": "true"}
 
 
 async def matches(db: Connection, query: GetMatches) -> MatchList:
     limit = checked_limit(query.limit)
-    before = _position(query.cursor) if query.cursor else (MAX_TIME_MS, "")
+    before = read_time_cursor(query.cursor)
     found = await db.fetch(
         f"""SELECT (SELECT state FROM matches WHERE id = match_id) FROM seats
             WHERE player_id = $1 AND {_STATES[query.state]} AND (public OR $2)
@@ -26,17 +25,8 @@ async def matches(db: Connection, query: GetMatches) -> MatchList:
         *(checked_player(query.player_id), query.own, *before, limit + 1),
     )
     page = [decode_match(state) for (state,) in found[:limit]]
-    cursor = None
-    if len(found) > limit:
-        cursor = write_cursor(page[-1].id, page[-1].created_ms.to_bytes(6))
+    cursor = write_time_cursor(page[-1].created_ms, page[-1].id) if len(found) > limit else None
     return MatchList([_summary(match) for match in page], cursor)
-
-
-def _position(cursor: str) -> tuple[int, str]:
-    match_id, created = read_cursor(cursor)
-    if len(created) != 6 or not is_id(match_id):
-        raise bad_cursor()
-    return int.from_bytes(created), match_id
 
 
 async def count_open(db: Connection, query: CountOpenMatches) -> int:
@@ -71,6 +61,8 @@ def _summary(match: Match) -> MatchSummary:
         created_at=to_datetime(match.created_ms),
         ended_at=None if match.ended_ms is None else to_datetime(match.ended_ms),
         seats=[_seat(match, number, match.seats[number]) for number in sorted(match.seats)],
+        tournament_id=match.round.tournament_id if match.round else None,
+        club_id=match.round.club_id if match.round else None,
     )
 
 
@@ -80,7 +72,7 @@ def _seat(match: Match, number: int, seat: Seat) -> SeatSummary:
         seat=number,
         player=unnamed(seat.player_id, seat.bot),
         score=shown_score(match, seat),
-        place=seat.result.place if seat.result else None,
+        place=seat.result.place if seat.result and not match.round else None,
         rating=shown(seat.skill) if seat.skill else None,
         rating_change=shown_change(seat.skill, change) if seat.skill and change else None,
     )

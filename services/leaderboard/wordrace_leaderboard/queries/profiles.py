@@ -42,7 +42,11 @@ async def skill(db: Connection, query: queries.GetSkill) -> Skill:
 
 async def profile(db: Connection, query: queries.GetProfile, now_ms: int) -> Profile:
     player_id = checked_player(query.player_id)
-    sums = await tallies.read(db, [(player_id, t) for t in (*_SERIES, *boards.RATING_BOARDS)])
+    private = {rows.statistics_topic(s, public=False): s for s in _SERIES} if query.own else {}
+    topics = (*_SERIES, *private, *boards.RATING_BOARDS)
+    sums = await tallies.read(db, [(player_id, topic) for topic in topics])
+    for topic, series in private.items():
+        sums[player_id, series].update(sums[player_id, topic])
     found = await places.best_scores(db, [(player_id, boards.all_time(s)) for s in _SERIES])
     bests = {place.board: place for place in found}
     ratings = [
