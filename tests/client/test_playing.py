@@ -8,11 +8,11 @@ import pytest
 from tests.faults.races import choose_move
 from tests.support.stack import CHECKOUT
 from wordrace.client import Client, Drop, Refused, WordraceError
-from wordrace.client.frames import read_frame
+from wordrace.client.frames import MATCH
 
 
 async def test_the_bot_in_the_manual_plays_a_race_to_its_end(new_stack, tmp_path):
-    (source,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/bots.md").read_text(), re.S)
+    source, _ = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/bots.md").read_text(), re.S)
     assert len(source.splitlines()) < 30
     (tmp_path / "bot.py").write_text(source)
     stack = new_stack(leaderboards=0)
@@ -126,8 +126,8 @@ async def test_an_address_that_is_not_the_apis_gets_a_clear_error(stack):
 
 
 def test_a_later_releases_frames_and_fields_are_passed_over():
-    assert read_frame('{"type": "confetti", "n": "many"}') is None
-    assert read_frame('{"type": "ack", "n": 4, "took_ms": 2}').n == 4
+    assert MATCH.read('{"type": "confetti", "n": "many"}') is None
+    assert MATCH.read('{"type": "ack", "n": 4, "took_ms": 2}').n == 4
     for broken in ('{"type": "ack"}', "[]", "<html>", b"\xff"):
         with pytest.raises(WordraceError, match="bad_reply"):
-            read_frame(broken)
+            MATCH.read(broken)

@@ -1,16 +1,17 @@
-"""One match's socket, opened again whenever it is lost."""
+"""One socket, opened again whenever it is lost."""
 
 import asyncio
 import contextlib
 from collections.abc import Callable
 
+import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from wordrace_shared.wire.frames import Error, Snapshot
+from wordrace_shared.wire.frames import Error, Ping, Pong
 
 from .errors import WORTH_RETRYING, WordraceError, error_for, error_in, no_answer
-from .frames import Known, read_frame
+from .frames import Dialect
 from .patience import Patience
 
 # A server that has gone silent is noticed within twice this.
@@ -20,16 +21,17 @@ MAX_FRAME_BYTES = 16 * 1024 * 1024
 
 
 class Link:
-    """`socket` is None until a socket has had its snapshot, and again once it is lost.
+    """`socket` is None until a socket has had its opening frame, and again once it is lost.
 
     `hear` is called with each frame, and with None when a socket is lost.
     """
 
     def __init__(
-        self, url: str, headers: dict[str, str], hear: Callable[[Known | None], None]
+        self, url: str, headers: dict[str, str], dialect: Dialect, hear: Callable[[object], None]
     ) -> None:
         self._url = url
         self._headers = headers
+        self._dialect = dialect
         self._hear = hear
         self._worked = False
         self.socket: ClientConnection | None = None
@@ -75,23 +77,24 @@ class Link:
                     max_size=MAX_FRAME_BYTES,
                 ) as socket,
             ):
-                while not isinstance(frame := await _next_frame(socket), Snapshot):
+                if self._dialect.opening is Pong:
+                    await self.send(socket, msgspec.json.encode(Ping()))
+                while not isinstance(frame := await self._next(socket), self._dialect.opening):
                     pass
                 opening.reschedule(None)
                 self.socket, self._worked = socket, True
                 while self.socket is socket:
                     if frame:
                         self._hear(frame)
-                    frame = await _next_frame(socket)
+                    frame = await self._next(socket)
         except InvalidStatus as error:
             raise error_in(error.response.status_code, bytes(error.response.body)) from None
         except (WebSocketException, OSError, EOFError) as error:
             raise no_answer(error) from error
         raise no_answer(TimeoutError())
 
-
-async def _next_frame(socket: ClientConnection) -> Known | None:
-    frame = read_frame(await socket.recv(decode=False))
-    if isinstance(frame, Error) and frame.n is None:
-        raise error_for(frame.code, frame.detail)  # It is about the socket, which closes next.
-    return frame
+    async def _next(self, socket: ClientConnection) -> object | None:
+        frame = self._dialect.read(await socket.recv(decode=False))
+        if isinstance(frame, Error) and frame.n is None:
+            raise error_for(frame.code, frame.detail)  # It is about the socket, which closes next.
+        return frame

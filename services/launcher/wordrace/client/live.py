@@ -7,7 +7,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from typing import Literal, Self
+from typing import Literal
 
 import msgspec
 
@@ -16,8 +16,8 @@ from wordrace_shared.wire.matches import Match, Seat
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Move, Play, Resign
 
 from .errors import WORTH_RETRYING, Refused, Unavailable, error_for
-from .frames import Known, updated
-from .link import Link
+from .follower import Follower
+from .frames import MATCH, updated
 from .patience import Patience
 
 _OVER = ("finished", "cancelled")
@@ -25,40 +25,25 @@ _OVER = ("finished", "cancelled")
 ANSWER_S = 20
 
 
-class LiveMatch:
+class LiveMatch(Follower):
     """Made by `Client.connect`, and used as `async with client.connect(id) as live`."""
 
+    _dialect = MATCH
+    _usage = "Use a match only inside `async with client.connect(id) as live`."
+
     def __init__(self, url: str, headers: dict[str, str], patience_s: float) -> None:
-        self._link = Link(url, headers, self._hear)
-        self._patience_s = patience_s
-        self._listening: asyncio.Task[None] | None = None
+        super().__init__(url, headers, patience_s)
         self._match: Match | None = None
         # The update that ends a match lacks the places and the seed. A snapshot brings them.
         self._settled = False
         self._answer: Ack | Error | None = None
         self._moving = asyncio.Lock()
-        self._changed = asyncio.Event()
-
-    async def __aenter__(self) -> Self:
-        self._listening = asyncio.create_task(self._link.keep_open(self._patience_s))
-        self._listening.add_done_callback(lambda _: self._wake())
-        try:
-            await self._wait(lambda: self._link.socket)
-        except BaseException:
-            await self.__aexit__()
-            raise
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        if self._listening:
-            self._listening.cancel()
-            await asyncio.gather(self._listening, return_exceptions=True)
 
     @property
     def match(self) -> Match:
         """The latest that has arrived. A change replaces it, and never alters it."""
         if self._match is None:
-            raise _not_open()
+            raise RuntimeError(self._usage)
         return self._match
 
     @property
@@ -147,31 +132,13 @@ class LiveMatch:
                 link.drop()
         return self._answer
 
-    def _hear(self, frame: Known | None) -> None:
+    def _fold(self, frame: object) -> None:
         if isinstance(frame, Snapshot):
             self._match, self._settled = frame.match, frame.match.status in _OVER
         elif isinstance(frame, Update):
             self._match = updated(self.match, frame)
-        elif frame:
+        elif isinstance(frame, Ack | Error):
             self._answer = frame
-        self._wake()
-
-    def _wake(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def _wait(self, ready: Callable[[], object]) -> None:
-        """Raises what ended the link, if that comes first."""
-        while not ready():
-            if self._listening is None or self._listening.cancelled():
-                raise _not_open()
-            if self._listening.done():
-                self._listening.result()
-            await self._changed.wait()
-
-
-def _not_open() -> RuntimeError:
-    return RuntimeError("Use a match only inside `async with client.connect(id) as live`.")
 
 
 def _unanswered() -> Unavailable:
