@@ -63,7 +63,7 @@ def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
     serve.add_argument("--demo", action="store_true", help="keep a race between bots running")
     for name, summary in SERVICE_HELP.items():
         add(name, _service, summary, data=False).set_defaults(service=name)
-    verify = add("verify", _verify, "replay a match record, with no server", data=False)
+    verify = add("verify", _verify, "check a match or a tournament, with no server", data=False)
     add("rebuild", _rebuild, "make every projection again from the log", data=True)
     add("switch-on", _switch_on, "start using new rules and events after an upgrade", data=True)
     backup = add("backup", _backup, "save a running service to a file", data=True)

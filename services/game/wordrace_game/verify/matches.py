@@ -1,36 +1,31 @@
-"""Checks a match's record with no server, by playing it again.
+"""Checks one match's record, move by move."""
 
-A record is not signed. It shows that its parts agree with each other and with its commitment, which
-the players saw before their first move.
-"""
-
-import json
 import re
-from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, check_game
 from wordrace_shared.contracts.ratings import NEW_SKILL
-from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
+from wordrace_shared.contracts.tournament_events import RoundEntered
+from wordrace_shared.wire.records import (
+    RECORD_FORMAT,
+    TOURNAMENT_RECORD_FORMAT,
+    Record,
+    RecordSeat,
+)
 
-from .match.results import verdict
-from .match.state import Match, begin, commitment_to, evolve
-from .rulebooks import RULEBOOKS
-from .rules.game import Terms
-from .rules.work import finish
+from ..match.results import verdict
+from ..match.state import Match, begin, commitment_to, evolve
+from ..rulebooks import RULEBOOKS
+from ..rules.game import Terms
+from ..rules.work import finish
+from .complaints import Disproved, expect, quoted
 
-MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_SEATS = 8
-_MAX_QUOTED = 80
-
-
-class Disproved(Exception):
-    """The first thing in a record that doesn't hold."""
 
 
 class _Noted(Struct):
@@ -40,37 +35,8 @@ class _Noted(Struct):
     streak_day: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
 
 
-def verify_file(path: Path) -> str:
-    """A line that sums the match up."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise Disproved(f"The file can't be read: {error.strerror}.") from None
-    return verify(read_record(data))
-
-
-def read_record(data: bytes) -> Record:
-    if len(data) > MAX_FILE_BYTES:
-        raise Disproved("The file is too large to be a match record.")
-    try:
-        # Given bytes, this finds the encoding, and passes over a byte-order mark.
-        document = json.loads(data)
-    except (ValueError, RecursionError):
-        raise Disproved(_why_unreadable(data)) from None
-    if not isinstance(document, dict) or not isinstance(document.get("format"), int):
-        raise Disproved("The file is JSON, but it is not a match record.")
-    if document["format"] != RECORD_FORMAT:
-        raise Disproved(
-            f"The record's format is {_quoted(document['format'])}. Upgrade to read it."
-        )
-    try:
-        return msgspec.convert(document, Record)
-    except (ValueError, msgspec.ValidationError) as error:
-        raise Disproved(f"The file is not a whole match record: {error}.") from None
-
-
-def verify(record: Record) -> str:
+def check(record: Record) -> None:
+    _check_format(record)
     match = _opening(record)
     for number, seat in enumerate(record.seats):
         for n, noted in enumerate(seat.moves):
@@ -81,6 +47,8 @@ def verify(record: Record) -> str:
         _check_seat(match, number, seat, record)
     _check_result(match, record)
 
+
+def summary(record: Record) -> str:
     scores = ", ".join("none" if seat.score is None else str(seat.score) for seat in record.seats)
     ending = f" Winning seats: {record.winners}." if record.winners else ""
     if record.cancel_reason:
@@ -92,15 +60,31 @@ def verify(record: Record) -> str:
     )
 
 
-def _why_unreadable(data: bytes) -> str:
-    text = data.decode(json.detect_encoding(data), errors="replace").strip()
-    if not text:
-        return "The file is empty."
-    if not text.startswith("{"):
-        return "The file is not a match record, which is a JSON object."
-    if text.count("{") > text.count("}"):
-        return "The file is cut off. Download the record again."
-    return "The file is not a match record: its JSON is damaged."
+def check_offered(game: str, mode: str, level: str) -> None:
+    try:
+        check_game(game, mode, level)
+    except Refusal as refusal:
+        raise Disproved(f"The record's game, mode or level is unknown. {refusal}") from None
+
+
+def check_seed(seed: str, commitment: str) -> None:
+    if not re.fullmatch("[0-9a-f]{64}", seed):
+        raise Disproved("The seed is not 64 lower-case hex digits.")
+    if commitment_to(seed) != commitment:
+        raise Disproved("The seed doesn't agree with the commitment.")
+
+
+def _check_format(record: Record) -> None:
+    is_round = record.tournament_id is not UNSET
+    if record.format != (TOURNAMENT_RECORD_FORMAT if is_round else RECORD_FORMAT):
+        raise Disproved("The record's format doesn't agree with whether it names a tournament.")
+    if not is_round:
+        return
+    terms = (record.mode, record.pace, record.rated, record.prize_paid, len(record.seats))
+    if terms != ("challenge", "live", False, False, 1) or record.clock_s is None:
+        raise Disproved("A round is an unrated live challenge, with a clock and one seat.")
+    if record.cancel_reason not in (None, "too_few_moves", "voided"):
+        raise Disproved(f"A round can't be cancelled as {record.cancel_reason}.")
 
 
 def _opening(record: Record) -> Match:
@@ -110,16 +94,10 @@ def _opening(record: Record) -> Match:
     rulebook = RULEBOOKS[record.rules]()
     if record.words_hash != rulebook.words_hash:
         raise Disproved(f"The word lists are not those of rules version {record.rules}.")
-    try:
-        check_game(record.game, record.mode, record.level)
-    except Refusal as refusal:
-        raise Disproved(f"The record's game, mode or level is unknown. {refusal}") from None
+    check_offered(record.game, record.mode, record.level)
     if not rulebook.offers(record.game, record.mode, record.level):
         raise Disproved(f"The record's game, mode or level is not in rules version {record.rules}.")
-    if not re.fullmatch("[0-9a-f]{64}", record.seed):
-        raise Disproved("The seed is not 64 lower-case hex digits.")
-    if commitment_to(record.seed) != record.commitment:
-        raise Disproved("The seed doesn't agree with the commitment.")
+    check_seed(record.seed, record.commitment)
     terms = Terms(record.mode, record.level, record.seed, record.setup)
     if fault := rulebook.games[record.game].check_setup(terms):
         raise Disproved(f"The setup doesn't hold: {fault}.")
@@ -144,6 +122,9 @@ def _opening(record: Record) -> Match:
         prize_paid=record.prize_paid,
     )
     match = begin(record.id, created, 0, rulebook)
+    if record.tournament_id is not UNSET:
+        entered = RoundEntered(tournament_id=record.tournament_id, club_id="", public=True, round=1)
+        match = evolve(match, entered, 0)
     for number in numbers:
         match = evolve(match, ev.Joined(number, str(number), skill=NEW_SKILL), 0)
     return match
@@ -159,15 +140,15 @@ def _check_move(match: Match, number: int, n: int, fields: dict[str, Any]) -> Ma
     if clock_s is not None and noted.at_ms >= clock_s * 1000:
         raise Disproved("It is timed after the clock ran out.")
     advice = finish(game.advice.find(seat.position, move)) if game.advice and move else None
-    _expect("advice", noted.advice, advice)
+    expect("advice", noted.advice, advice)
 
     match = evolve(match, ev.Moved(number, stored, noted.advice, noted.streak_day), noted.at_ms)
     position = match.seats[number].position
     if noted.streak_day and not (game.prize and game.prize.earned(seat.position, position)):
         raise Disproved("It was paid for a word of the day that it didn't find.")
     for key, value in game.witness(seat.position, position).items():
-        _expect(key, fields.get(key), value)
-    _expect("score", noted.score, position.score)
+        expect(key, fields.get(key), value)
+    expect("score", noted.score, position.score)
     return match
 
 
@@ -175,8 +156,8 @@ def _check_seat(match: Match, number: int, seat: RecordSeat, record: Record) -> 
     played = match.seats[number]
     if seat.score != played.position.score:
         raise Disproved(
-            f"Seat {number}'s score is given as {_quoted(seat.score)}, "
-            f"but its moves make {_quoted(played.position.score)}."
+            f"Seat {number}'s score is given as {quoted(seat.score)}, "
+            f"but its moves make {quoted(played.position.score)}."
         )
     if record.mode == "endless" and not played.finished and record.cancel_reason is None:
         raise Disproved(f"Seat {number}'s moves stop before its game is over.")
@@ -192,15 +173,5 @@ def _check_result(match: Match, record: Record) -> None:
     if isinstance(ending, ev.Finished) and record.cancel_reason is None:
         winners = list(ending.winners)
     if record.winners != winners:
-        given = _quoted(record.winners)
+        given = quoted(record.winners)
         raise Disproved(f"The winners are given as {given}, but the moves make them {winners}.")
-
-
-def _expect(name: str, given: object, found: object) -> None:
-    if given != found:
-        raise Disproved(f"Its {name} is given as {_quoted(given)}, but is {_quoted(found)}.")
-
-
-def _quoted(value: object) -> str:
-    """The file's own text must not reach a terminal as it is."""
-    return json.dumps(value)[:_MAX_QUOTED]
