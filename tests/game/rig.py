@@ -9,7 +9,7 @@ import msgspec
 from tests.game.offline import NOON_MS, plain
 from wordrace_game import service
 from wordrace_game.deadlines.stored_reminders import Reminders
-from wordrace_game.handlers import Handlers
+from wordrace_game.handlers import Handlers, ServedCommand
 from wordrace_game.installation.secret import load_secret
 from wordrace_game.installation.switch import Switch
 from wordrace_game.rulebooks import load_rulebooks
@@ -46,7 +46,7 @@ class BareWorker:
 
     async def ask(self, command):
         """Both ways through JSON, as on NATS. The reply must be of the type that it names."""
-        sent = msgspec.json.decode(msgspec.json.encode(command), type=cmd.AnyCommand)
+        sent = msgspec.json.decode(msgspec.json.encode(command), type=ServedCommand)
         reply = plain(await self.handlers.answer(sent))
         msgspec.convert(reply, reply_type(command))
         return reply
@@ -67,6 +67,7 @@ class Rig:
         self.now_ms = NOON_MS
         self.bus = Bus(url, "game")
         self._tasks = Tasks()
+        self._workers = []
 
     async def __aenter__(self):
         await self.bus.__aenter__()
@@ -74,6 +75,8 @@ class Rig:
         return self
 
     async def __aexit__(self, *_):
+        for worker in self._workers:
+            await worker.handlers.tournaments.tasks.close()
         await self._tasks.close()
         await self.bus.__aexit__()
 
@@ -83,13 +86,18 @@ class Rig:
     def set_time(self, text):
         self.now_ms = to_ms(dt.datetime.fromisoformat(text))
 
-    async def worker(self):
+    async def worker(self, *, owner=False):
+        """Only an `owner` moves tournaments on in the background, and follows their rounds."""
         switch = Switch(self.bus, self.clock)
         secret = await load_secret(self.bus, self.clock, switch)
         reminders = Reminders(self.bus, self.clock, self._tasks)
         log = EventLog(self.log, switch.current)
         books = load_rulebooks()
-        return BareWorker(Handlers(self.bus, log, self.clock, books, secret, switch, reminders))
+        parts = (self.bus, log, self.clock, books, secret, switch, reminders)
+        handlers = Handlers(*parts, owns=lambda _: owner)
+        handlers.matches.on_seen = handlers.tournaments.live.see
+        self._workers.append(BareWorker(handlers))
+        return self._workers[-1]
 
     def link(self):
         return GameLink(self.bus)

@@ -116,6 +116,7 @@ class MatchFacts:
     in_step: bool = False
     seats_open: bool = False
     seed_out: bool = False
+    in_round: bool = False
 
     def sit(self, count, started=True):
         start = self.game.start(self.terms)

@@ -1,9 +1,10 @@
 """Puts the game service's parts together, and says which of them answers each command."""
 
-from typing import assert_never
+from collections.abc import Callable
 
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts.events import Event
+from wordrace_shared.contracts.tournament_commands import AnyTournamentCommand
 from wordrace_shared.log.interface import Log
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.clock import Clock
@@ -13,6 +14,7 @@ from .daily.day_rules import DayRules
 from .daily.prizes import Prizes
 from .daily.today import today
 from .deadlines.stored_reminders import Reminders
+from .hosting.tournaments import Tournaments
 from .installation.secret import Secret
 from .installation.switch import Switch
 from .lobby.new_matches import NewMatches
@@ -30,6 +32,8 @@ from .store.repository import Decision
 # The sender learns the outcome in another way.
 NO_REPLY = object()
 
+ServedCommand = cmd.AnyCommand | AnyTournamentCommand
+
 
 def _view(match: Match, player_id: str | None) -> Fields:
     return views.snapshot(match, match.seat_of(player_id))
@@ -45,6 +49,7 @@ class Handlers:
         secret: Secret,
         switch: Switch,
         reminders: Reminders,
+        owns: Callable[[str], bool] = lambda _: True,
     ) -> None:
         self._clock, self._secret, self._switch = clock, secret, switch
         self._day_rules = DayRules(log, clock, rulebooks, switch)
@@ -57,8 +62,11 @@ class Handlers:
             self.matches, self._day_rules, self._prizes, rulebooks, switch, secret, clock
         )
         self.quick_match = QuickMatch(bus, self.matches, self.new_matches, secret, clock)
+        self.tournaments = Tournaments(
+            log, clock, self.matches, self.new_matches, secret, switch, reminders, bus.post, owns
+        )
 
-    async def answer(self, c: cmd.AnyCommand) -> object:
+    async def answer(self, c: ServedCommand) -> object:
         """The reply, which encodes as the type that the command names."""
         matches = self.matches
         match c:
@@ -80,6 +88,7 @@ class Handlers:
             case cmd.Withdraw(player_id=player):
                 return await self._change(c.match_id, player, lambda d: decide.withdraw(d, player))
             case cmd.Void():
+                await self.tournaments.void(await matches.get(c.match_id))
                 return await self._change(c.match_id, None, decide.void)
             case cmd.Rematch():
                 return _view(await self.new_matches.rematch(c.match_id, c.actor), c.actor.id)
@@ -111,7 +120,7 @@ class Handlers:
             case cmd.SwitchOn():
                 return await self._switch.switch_on(c.formats)
             case _:
-                assert_never(c)
+                return await self.tournaments.answer(c)
 
     async def _change(
         self, match_id: str, player_id: str | None, decision: Decision[Match, Event]

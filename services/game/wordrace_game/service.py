@@ -14,6 +14,7 @@ from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import heartbeats, streams
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.failover import leaving_if_stranded
+from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.health import health_server
 from wordrace_shared.runtime.process import keep_trying, pause
@@ -21,8 +22,10 @@ from wordrace_shared.runtime.settings import Settings
 from wordrace_shared.runtime.tasks import Tasks
 
 from .deadlines.memory_timers import Timers
-from .deadlines.stored_reminders import Reminders
+from .deadlines.stored_reminders import Progress, Reminders
 from .handlers import Handlers
+from .hosting.demo import run_house_tournaments
+from .hosting.tournament_store import tournament_id_in
 from .installation.secret import load_secret
 from .installation.switch import Switch
 from .lobby.house_bots import HouseBots, run_demo
@@ -73,29 +76,39 @@ async def _serve(
     if settings.auto_switch_on:
         await keep_trying(switch.switch_on_newest, stop)
     secret = await keep_trying(lambda: load_secret(bus, clock, switch), stop)
-    worker_id, peers, chores = new_id(), heartbeats.Workers(), Tasks()
+    worker_id, link, chores = new_id(), GameLink(bus), Tasks()
+    peers = link.workers
 
     def owns(key: str) -> bool:
         return peers.owner(key) in (worker_id, None)
 
     reminders = Reminders(bus, clock, chores)
     event_log = EventLog(log_streams, switch.current)
-    handlers = Handlers(bus, event_log, clock, rulebooks, secret, switch, reminders)
+    handlers = Handlers(bus, event_log, clock, rulebooks, secret, switch, reminders, owns)
     worker, matches = Worker(bus, handlers.answer), handlers.matches
+    tournaments = handlers.tournaments
     timers = Timers(matches.find, clock, chores)
     bots = HouseBots(matches, handlers.moves, clock, owns)
 
     def watch(match: Match) -> None:
         timers.set(match.id, due_ms(match))
         bots.watch(match)
+        tournaments.live.see(match)
+
+    async def remind(key: str) -> Progress | None:
+        if tournament_id := tournament_id_in(key):
+            return await tournaments.progress(tournament_id)
+        return await matches.progress(key)
 
     matches.on_seen = watch
-    await peers.listen(bus)
+    await link.start()
     await bus.subscribe(subjects.worker(worker_id), worker.take)
     shared = await bus.subscribe(subjects.ANY_WORKER, worker.take, queue="workers")
-    loops = [timers.run(), reminders.sweep(matches.progress), handlers.quick_match.run()]
+    loops = [timers.run(), reminders.sweep(remind), handlers.quick_match.run()]
+    loops += [tournaments.timers.run(), tournaments.live.keep_reporting(link.tell)]
     if settings.demo:
         loops.append(run_demo(handlers.new_matches, matches, owns))
+        loops.append(run_house_tournaments(tournaments, clock, owns))
 
     # If a loop fails, so does the process: better restarted than running with no deadlines.
     async with asyncio.TaskGroup() as group:
@@ -115,4 +128,5 @@ async def _serve(
     await asyncio.sleep(HANDOVER_S)
     await worker.tasks.close(DRAIN_S)
     await bots.tasks.close()
+    await tournaments.tasks.close()
     await chores.close(1)

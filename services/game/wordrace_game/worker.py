@@ -5,23 +5,22 @@ from collections.abc import Awaitable, Callable
 import msgspec
 import structlog
 
-from wordrace_shared.contracts.commands import AnyCommand
 from wordrace_shared.contracts.errors import busy
 from wordrace_shared.nats.bus import Bus, Message
 from wordrace_shared.nats.rpc import as_refusal, encode_answer, encode_refusal
 from wordrace_shared.runtime.tasks import Tasks
 
 from . import metrics
-from .handlers import NO_REPLY
+from .handlers import NO_REPLY, ServedCommand
 from .store.expiry import Expired, Expiry, current_expiry
 
 MAX_COMMANDS = 20_000
 
-_decode: Callable[[bytes], AnyCommand] = msgspec.json.Decoder(AnyCommand).decode
+_decode: Callable[[bytes], ServedCommand] = msgspec.json.Decoder(ServedCommand).decode
 
 
 class Worker:
-    def __init__(self, bus: Bus, answer: Callable[[AnyCommand], Awaitable[object]]) -> None:
+    def __init__(self, bus: Bus, answer: Callable[[ServedCommand], Awaitable[object]]) -> None:
         self._bus = bus
         self._answer = answer
         # By reply subject, which every copy of a command shares.
@@ -46,7 +45,7 @@ class Worker:
                 self._serving[reply] = expiry
             self.tasks.spawn(self._serve(command, expiry, reply))
 
-    async def _serve(self, command: AnyCommand, expiry: Expiry, reply: str) -> None:
+    async def _serve(self, command: ServedCommand, expiry: Expiry, reply: str) -> None:
         current_expiry.set(expiry)
         try:
             expiry.check()

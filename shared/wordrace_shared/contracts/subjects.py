@@ -13,6 +13,7 @@
 | wr.state.KEY               | game         | stream WORDRACE_STATE             |
 | wr.due.MATCH               | game         | stream WORDRACE_DUE               |
 
+Workers also send each other commands, to report the progress of a round.
 The game service uses the JetStream API on every stream, and the leaderboard reads only the log's.
 """
 

@@ -63,7 +63,7 @@ class HouseBots:
                     await asyncio.sleep(RETRY_S)
                     if self._clock() > (match.deadline_ms or 0):
                         return
-                if not self._owns(match_id):
+                if not self._owns(match.round.tournament_id if match.round else match_id):
                     return
         finally:
             self._playing.discard((match_id, number))

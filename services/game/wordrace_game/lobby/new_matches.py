@@ -112,6 +112,8 @@ class NewMatches:
         decide.seat_of(old, actor.id)
         if old.created.mode != "challenge" or old.cancel_reason == "requeued":
             raise Refusal(409, "no_rematch", "Only a challenge has a rematch. Start a new game.")
+        if old.in_round:
+            raise Refusal(409, "no_rematch", "A round has no rematch. Go back to its tournament.")
         if not old.over:
             raise Refusal(409, "match_not_over", "Ask for a rematch when this match is over.")
         players = tuple(seat.player_id for seat in old.seats)

@@ -31,7 +31,7 @@ class MatchAggregate(Aggregate[Match, Event]):
         return replace(state, version=version)
 
     def is_settled(self, state: Match) -> bool:
-        return state.over
+        return state.over and (state.seed_out or not state.in_round)
 
     def unknown(self) -> Refusal:
         return unknown_match()

@@ -35,7 +35,7 @@ def pass_time(draft: MatchDraft) -> None:
         draft.add(ev.Revealed())
     else:
         for number, seat in enumerate(match.seats):
-            if not seat.finished and seat.deadline_ms == due_ms:
+            if due_times.seat_deadline_ms(match, seat) == due_ms:
                 draft.add(ev.TimedOut(number))
         _end_if_done(draft, due_ms, out_of_time=due_ms == match.deadline_ms)
     pass_time(draft)
@@ -149,7 +149,7 @@ def _end_if_done(draft: MatchDraft, at_ms: int, *, out_of_time: bool = False) ->
     if not out_of_time and (match.seats_open or not all(seat.finished for seat in match.seats)):
         return
     ending = verdict(match)
-    if isinstance(ending, ev.Finished) and not counts_as_it_goes(match):
+    if isinstance(ending, ev.Finished) and not (counts_as_it_goes(match) or match.in_round):
         for number in range(len(match.seats)):
             draft.add(*earnings(match, number, at_ms))
     draft.add(ending)

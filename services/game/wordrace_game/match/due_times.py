@@ -4,7 +4,7 @@ import datetime as dt
 
 from wordrace_shared.contracts.dates import day_end_ms, day_of
 
-from .state import Match
+from .state import Match, Seat
 
 HOUR_MS = 3_600_000
 COUNTDOWN_MS = 3_000
@@ -24,9 +24,18 @@ def deadline_ms(match: Match) -> int | None:
     soonest = match.deadline_ms
     if soonest is not None:
         for seat in match.seats:
-            if not seat.finished and seat.deadline_ms is not None and seat.deadline_ms < soonest:
-                soonest = seat.deadline_ms
+            if (own_ms := seat_deadline_ms(match, seat)) is not None and own_ms < soonest:
+                soonest = own_ms
     return soonest
+
+
+def seat_deadline_ms(match: Match, seat: Seat) -> int | None:
+    """When the seat runs out of time, unless it has finished."""
+    if seat.finished or seat.deadline_ms is None:
+        return None
+    if match.round and match.round.first_move_by_ms and not seat.moves:
+        return min(match.round.first_move_by_ms, seat.deadline_ms)
+    return seat.deadline_ms
 
 
 def due_ms(match: Match) -> int | None:

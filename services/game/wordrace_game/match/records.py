@@ -1,13 +1,13 @@
 """The record and the replay of a match whose seed is out."""
 
 import msgspec
-from msgspec import Raw
+from msgspec import UNSET, Raw
 from msgspec.structs import replace
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Moved
 from wordrace_shared.wire.players import Player
-from wordrace_shared.wire.records import RECORD_FORMAT, Record, RecordSeat
+from wordrace_shared.wire.records import RECORD_FORMAT, TOURNAMENT_RECORD_FORMAT, Record, RecordSeat
 
 from ..rules.game import Fields
 from ..rules.moves import Move, Resign, as_stored
@@ -29,7 +29,7 @@ def record(match: Match) -> Work[Record]:
         moves = yield from _recorded_moves(match, seat)
         seats.append(RecordSeat(number, player, seat.position.score, moves))
     return Record(
-        format=RECORD_FORMAT,
+        format=TOURNAMENT_RECORD_FORMAT if match.round else RECORD_FORMAT,
         rules=created.rules,
         words_hash=created.words_hash,
         id=match.id,
@@ -47,6 +47,7 @@ def record(match: Match) -> Work[Record]:
         winners=list(match.outcome.winners) if match.outcome else [],
         cancel_reason=match.cancel_reason,
         seats=seats,
+        tournament_id=match.round.tournament_id if match.round else UNSET,
     )
 
 
@@ -124,4 +125,5 @@ def _elapsed_ms(seat: Seat, played: PlayedMove) -> int:
 def _check_seed_out(match: Match) -> None:
     if not match.seed_out:
         when = "an hour after its day" if match.created.mode == "daily" else "when it is over"
+        when = "when its round has ended" if match.in_round else when
         raise Refusal(409, "seed_secret", f"This match's seed is still secret. Ask again {when}.")

@@ -14,7 +14,9 @@ from .state import Match, Seat
 def verdict(match: Match) -> ev.Finished | ev.Cancelled:
     """How the match ends if nobody moves again."""
     seats, created = match.seats, match.created
-    if created.mode != "challenge":
+    if match.in_round and not seats[0].moves:
+        return ev.Cancelled("too_few_moves")
+    if created.mode != "challenge" or match.in_round:
         result = ev.SeatResult(0, seats[0].position.score, place=1, resigned=seats[0].resigned)
         return ev.Finished(winners=(), results=(result,))
     if sum(bool(seat.moves) for seat in seats) < (1 if created.rated else 2):
@@ -56,7 +58,7 @@ def earnings(match: Match, number: int, at_ms: int) -> list[ev.Event]:
     day: dt.date = day_of(at_ms)
     on_day = False
     ranked = created.mode != "challenge" or (
-        created.pace == "live" and created.clock_s == STANDARD_CLOCK_S
+        created.pace == "live" and created.clock_s == STANDARD_CLOCK_S and not match.in_round
     )
     if created.mode == "daily" and created.date is not None:
         on_day = not match.info.archive or scored_on_its_day(match)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, GameInfo
+from wordrace_shared.contracts.tournament_events import ClockCut, RoundClosed, RoundEntered
 from wordrace_shared.wire.matches import CancelReason, Status
 
 from ..rules.game import Game, Terms
@@ -60,6 +61,11 @@ class Match(Struct, frozen=True):
     outcome: ev.Finished | None = None
     cancel_reason: CancelReason | None = None
     next_match_id: str | None = None
+    round: RoundEntered | None = None
+
+    @property
+    def in_round(self) -> bool:
+        return self.round is not None
 
     @property
     def over(self) -> bool:
@@ -127,10 +133,14 @@ def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
             return replace(_closed(match), status="finished", outcome=event)
         case ev.Cancelled(reason=reason):
             return replace(_closed(match), status="cancelled", outcome=None, cancel_reason=reason)
-        case ev.Revealed():
+        case ev.Revealed() | RoundClosed():
             return replace(match, seed_out=True)
         case ev.Continued():
             return replace(match, next_match_id=event.next_match_id)
+        case RoundEntered() if not match.seats:
+            return replace(match, round=event, in_step=True)
+        case ClockCut(deadline_ms=deadline):
+            return replace(_with_all_seats(match, deadline_ms=deadline), deadline_ms=deadline)
     raise ev.DamagedEntry(f"{type(event).__name__} does not belong here")
 
 
@@ -179,7 +189,7 @@ def _new_seat(match: Match, event: ev.Joined, at_ms: int) -> Seat:
 
 
 def _closed(match: Match) -> Match:
-    seed_out = match.seed_out or match.created.mode != "daily"
+    seed_out = match.seed_out or not (match.created.mode == "daily" or match.in_round)
     return replace(_with_all_seats(match, finished=True), seats_open=False, seed_out=seed_out)
 
 

@@ -34,9 +34,9 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "capacity": created.capacity,
         "clock_s": created.clock_s,
         "date": created.date,
-        "created_at": _moment(match.created_at_ms),
-        "starts_at": _moment(match.starts_at_ms),
-        "deadline": _moment(match.deadline_ms),
+        "created_at": moment(match.created_at_ms),
+        "starts_at": moment(match.starts_at_ms),
+        "deadline": moment(match.deadline_ms),
         "commitment": commitment_to(created.seed),
         "seed": created.seed if match.seed_out else None,
         "you": viewer,
@@ -44,6 +44,7 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "cancel_reason": match.cancel_reason,
         "next_match_id": match.next_match_id,
         "rematch_of": created.rematch_of,
+        "tournament_id": match.round.tournament_id if match.round else None,
         "seats": [_whole_seat(match, viewer, number) for number in range(len(match.seats))],
         **match.game.match_fields(match, viewer),
     }
@@ -137,9 +138,9 @@ def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
     return {
         "seat": number,
         "player": player_of(seat),
-        "starts_at": _moment(seat.starts_at_ms),
-        "deadline": _moment(seat.deadline_ms),
-        "place": result.place if result else None,
+        "starts_at": moment(seat.starts_at_ms),
+        "deadline": moment(seat.deadline_ms),
+        "place": result.place if result and not match.in_round else None,
         "resigned": result.resigned if result else None,
         "rating": ratings.shown(seat.skill) if seat.skill else None,
         "rating_change": ratings.shown_change(seat.skill, change)
@@ -149,5 +150,5 @@ def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
     }
 
 
-def _moment(at_ms: int | None) -> dt.datetime | None:
+def moment(at_ms: int | None) -> dt.datetime | None:
     return None if at_ms is None else to_datetime(at_ms)

@@ -65,7 +65,8 @@ class MatchStore(Repository[Match, Event]):
 
     def _before_append(self, draft: MatchDraft, after: Match) -> Awaitable[None] | None:
         routine = len(draft.events) == 1 and isinstance(draft.events[0], Moved)
-        if not routine and (due_ms := deadline_ms(after)) is not None:
+        # A round's matches are woken by their tournament, which has a reminder of its own.
+        if not (routine or after.in_round) and (due_ms := deadline_ms(after)) is not None:
             covered_ms = deadline_ms(draft.before) if draft.before else None
             if covered_ms is None or due_ms < covered_ms:
                 return self._reminders.add(after.id, due_ms, after.version)
@@ -79,7 +80,9 @@ class MatchStore(Repository[Match, Event]):
         change = Change(after.version, tuple(frames), draft.receipt)
         self._publish(subjects.view(after.id), encode(change))
         if before is None or before.status != after.status:
-            log.info(f"match_{after.status}", match_id=after.id, game=after.created.game)
+            # A round logs one line for all its matches.
+            say = log.debug if after.in_round else log.info
+            say(f"match_{after.status}", match_id=after.id, game=after.created.game)
             if after.over:
                 self._reminders.clear(after.id)
 

@@ -1,6 +1,6 @@
 """What a game may be able to do besides take moves. It declares each by setting its attribute."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -47,3 +47,17 @@ class HouseBot(Generic[P]):
     # Takes the position, the move's number, a strength and a number for its luck. It gives the
     # move, chosen from what a player would see, and the milliseconds that it ponders.
     choose: Callable[[P, int, Strength, int], Work[tuple[Move, int]]]
+
+
+@dataclass(frozen=True)
+class Race(Generic[P]):
+    """What a tournament may show live. Without it, all see only who has played and finished."""
+
+    # How far along the letters that everyone shares this position is.
+    step: Callable[[P], int]
+    # From a seat's history, fields of a `Standing` that are of no use to any player.
+    progress: Callable[[Sequence[P]], dict[str, Any]]
+    # From a seat's history, its fields as they stood when it reached that step.
+    board: Callable[[Sequence[P], int], dict[str, Any]]
+    # Boards wait for the slowest player, so one who hasn't moved by then sits the round out.
+    first_move_s: int

@@ -8,6 +8,7 @@ import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
@@ -18,7 +19,7 @@ from wordrace_shared.contracts.events import StoredMove
 from wordrace_shared.wire.matches import Mode
 from wordrace_shared.wire.records import MissedMove
 
-from .abilities import Advice, HouseBot, Preview, Prize
+from .abilities import Advice, HouseBot, Preview, Prize, Race
 from .daily_draws import as_seed, secret_number
 from .moves import Move, Resign
 from .work import Work, finish
@@ -78,7 +79,11 @@ class MatchFacts(Protocol[P_co]):
 
     @property
     def in_step(self) -> bool:
-        """It is a rated or an anytime challenge."""
+        """It is a rated or an anytime challenge, or a round."""
+
+    @property
+    def in_round(self) -> bool:
+        """Its one seat plays a round of a tournament, whose other players have the same letters."""
 
     @property
     def seats_open(self) -> bool:
@@ -99,6 +104,7 @@ class Game(ABC, Generic[P, Sight]):
     prize: Prize[P] | None = None
     preview: Preview[P] | None = None
     house_bot: HouseBot[P] | None = None
+    race: Race[P] | None = None
 
     @abstractmethod
     def start(self, terms: Terms) -> P: ...
@@ -160,6 +166,11 @@ class Game(ABC, Generic[P, Sight]):
         """For a replay, the best move that scores more at once than the one that was made."""
         yield from ()
         return None
+
+    def best_move(self, history: Sequence[P]) -> tuple[int, int]:
+        """The `n` of the move to show again after a round, and its points. There has been one."""
+        gains = [(after.score or 0) - (before.score or 0) for before, after in pairwise(history)]
+        return gains.index(max(gains)), max(gains)
 
     def tables(self) -> Fields:
         """The rules' numbers, for the rules page."""

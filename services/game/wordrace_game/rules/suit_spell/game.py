@@ -80,6 +80,11 @@ class SuitSpell(Game[Position, views.Sight]):
             (best.hand, _PERFECT) if position.score == position.puzzle.max_score else (best.hand,)
         )
 
+    def best_move(self, history: Sequence[Position]) -> tuple[int, int]:
+        last = history[-1]
+        made = [position.best_play for position in history[1:]]
+        return made.index(last.best_play), last.score or 0
+
     def _preview(self, position: Position, cards: Sequence[int]) -> Readout:
         readout = self._read(position, cards)
         return replace(readout, score=position.after_hints(readout.score))

@@ -25,7 +25,9 @@ def look(match: MatchFacts[Position], viewer: int | None, seat: int) -> tuple[Po
         return facts.position, Sight.PLAYS_AND_MAXIMUM if locked else Sight.PLAYS
     if match.terms.mode != "challenge":
         return facts.position, Sight.SCORE
-    if viewer is None:
+    if match.in_round:
+        scores_out = False
+    elif viewer is None:
         scores_out = not match.seats_open and all(each.finished for each in match.seats)
     else:
         scores_out = match.seats[viewer].finished

@@ -21,6 +21,7 @@ from .finder import Finder
 from .labels import describe
 from .moves import Drop, Hint, Hold
 from .position import Parameters, Position
+from .race import RACE
 from .rule_tables import Tables
 from .search import HINT_WIDTH, best_column, missed_drop
 
@@ -32,6 +33,7 @@ class Unsaid(Game[Position, views.Sight]):
     moves = (Drop, Hold, Hint)
     look = staticmethod(views.look)
     render = staticmethod(views.render)
+    race = RACE
 
     def __init__(self, lists: WordLists, tables: Tables) -> None:
         self._daily_words = lists.daily

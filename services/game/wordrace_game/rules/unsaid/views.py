@@ -1,6 +1,7 @@
 """Who sees what of an Unsaid seat. Every letter that leaves the rules goes through `render`."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec import Struct
@@ -37,6 +38,8 @@ def look(match: MatchFacts[Position], viewer: int | None, seat: int) -> tuple[Po
         return position, NOT_STARTED
     if viewer == seat or match.seed_out:
         return position, OPEN
+    if match.in_round:
+        return position, HIDDEN
     mode = match.terms.mode
     if mode != "challenge":
         return position, HIDDEN if mode == "daily" else OPEN
@@ -56,10 +59,14 @@ def look(match: MatchFacts[Position], viewer: int | None, seat: int) -> tuple[Po
             face_up = used + IN_VIEW
         return position, OPEN if face_up is None else Sight(face_up)
 
-    history = facts.history
-    ghost = history[min(bisect_left(history, used or 0, key=_used), len(history) - 1)]
+    ghost = ghost_at(facts.history, used or 0)
     final = position.score if facts.finished and position.score != ghost.score else None
     return ghost, Sight(face_up, final)
+
+
+def ghost_at(history: Sequence[Position], used: int) -> Position:
+    """The first position that had used so many letters, or the last if none has."""
+    return history[min(bisect_left(history, used, key=_used), len(history) - 1)]
 
 
 def _used_by_slowest(match: MatchFacts[Position]) -> int | None:

@@ -1,0 +1,1 @@
+"""Runs tournaments: stores them, starts and collects their rounds, and follows them live."""

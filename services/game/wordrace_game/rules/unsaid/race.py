@@ -1,0 +1,42 @@
+"""What everyone sees of an Unsaid player while a tournament's round runs."""
+
+from collections.abc import Sequence
+
+from ..abilities import Race
+from ..game import Fields
+from .position import Position
+from .views import OPEN, ghost_at, render
+
+FIRST_MOVE_S = 30
+
+
+def _progress(history: Sequence[Position]) -> Fields:
+    position = history[-1]
+    return {
+        "live_score": position.score,
+        "letters_used": position.used,
+        "letters_left": position.parameters.length - position.used,
+        "cleared": next(filter(None, map(_cleared, reversed(history))), None),
+    }
+
+
+def _cleared(position: Position) -> Fields | None:
+    """It names no letter, column or direction."""
+    if position.last is None or not position.last.result.steps:
+        return None
+    result = position.last.result
+    return {
+        "letter": position.used,
+        "length": max(len(found.word) for step in result.steps for found in step.words),
+        "chain": len(result.steps),
+        "hand": next((step.hand for step in reversed(result.steps) if step.hand), None),
+        "points": result.points,
+    }
+
+
+RACE = Race[Position](
+    step=lambda position: position.used,
+    progress=_progress,
+    board=lambda history, step: render(ghost_at(history, step), OPEN),
+    first_move_s=FIRST_MOVE_S,
+)
