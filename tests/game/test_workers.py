@@ -124,7 +124,7 @@ async def test_a_stranger_cannot_take_a_seat_in_a_rematch(rig):
     "data",
     [
         b"\xff not json",
-        b'{"v":2,"number":4,"at_ms":0,"events":[]}',
+        b'{"v":999,"number":4,"at_ms":0,"events":[]}',
         b'{"v":1,"number":4,"at_ms":0,"events":[{"type":"from_the_future"}]}',
         b'{"v":1,"number":9,"at_ms":0,"events":[]}',
         b'{"v":1,"number":4,"at_ms":0,"events":[{"type":"timed_out","seat":5}]}',

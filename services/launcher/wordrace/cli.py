@@ -60,7 +60,9 @@ def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
     serve.add_argument(
         "--port", metavar="P", type=_port, help="port to listen on (default: 8000; 0 picks one)"
     )
-    serve.add_argument("--demo", action="store_true", help="keep a race between bots running")
+    serve.add_argument(
+        "--demo", action="store_true", help="keep bots playing a race and a tournament"
+    )
     for name, summary in SERVICE_HELP.items():
         add(name, _service, summary, data=False).set_defaults(service=name)
     verify = add("verify", _verify, "check a match or a tournament, with no server", data=False)
