@@ -12,6 +12,8 @@ from pathlib import Path
 
 STATIC = Path(__file__).parent.parent / "static"
 STYLESHEET = "css/site.css"
+# The sheets in any css/screen/ folder, which only the big screen and the overlay load.
+SCREEN_STYLESHEET = "css/screen.css"
 MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
@@ -61,7 +63,9 @@ def load_assets(folder: Path = STATIC) -> Assets:
     bodies = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     # In the order of their paths, which puts the games' own sheets after those in css/.
     sheets = [name for name in bodies if name.endswith(".css")]
-    bodies[STYLESHEET] = b"\n".join(bodies.pop(name) for name in sheets)
+    for bundle, for_screen in ((STYLESHEET, False), (SCREEN_STYLESHEET, True)):
+        parts = [name for name in sheets if ("css/screen/" in name) == for_screen]
+        bodies[bundle] = b"\n".join(bodies.pop(name) for name in parts)
     digest = hashlib.sha256()
     files = {}
     for name, body in bodies.items():

@@ -4,7 +4,7 @@ import re
 from html import escape
 from string import Template
 
-from .assets import Assets
+from .assets import SCREEN_STYLESHEET, Assets
 from .games import game_modules, shipped_games
 from .previews import Preview
 
@@ -73,6 +73,9 @@ def page_template(assets: Assets, page: str | None) -> Template:
         entries += [f"js/games/{game}/{module}.js" for game in game_modules(assets)]
     modules = assets.modules(*entries)
     links = [f'<link rel="modulepreload" href="{assets.root}/{name}">' for name in modules]
+    if page in FRAMED_PAGES:
+        # It is there for the first paint, so that a stream never shows the site's header.
+        links.append(f'<link rel="stylesheet" href="{assets.root}/{SCREEN_STYLESHEET}">')
     html = Template(assets.text("index.html"))
     # The result is a template in its turn, where a dollar sign in a title would start a name.
     games = escape(shipped_games(assets)).replace("$", "$$")

@@ -67,4 +67,14 @@
  * @property {string} praise
  */
 
-/** @typedef {{game: GameView, showcase: Showcase, rules: Rules, lessons: Lessons}} Modules */
+/**
+ * @typedef {object} Show `show.js`, for a tournament's big screen
+ * @property {string} [moveNoun] what a round's best move is called
+ * @property {(cleared: Wire.Cleared) => string | null} [callout] null for a clear that is too small to call out
+ * @property {(highlight: Wire.Highlight, signal: AbortSignal, tell: (line: Told) => void) => Replayed} [replay]
+ *
+ * @typedef {{title: string, detail: string}} Told one line of what a replayed move scored
+ * @typedef {{element: HTMLElement, done: Promise<void>}} Replayed
+ */
+
+/** @typedef {{game: GameView, showcase: Showcase, rules: Rules, lessons: Lessons, show: Show}} Modules */

@@ -18,8 +18,9 @@ const MAX_BACKLOG = 24;
 /**
  * @param {AbortSignal} signal
  * @param {{step?: (step: Wire.Step) => void, drop?: (result: Wire.DropResult) => void}} on called as each is played
+ * @param {number} [slowness] stretches every pause
  */
-export function createPlayback(signal, on) {
+export function createPlayback(signal, on, slowness = 1) {
   const board = createBoard();
   /** @type {Tile[][]} */
   let settled = [];
@@ -47,7 +48,7 @@ export function createPlayback(signal, on) {
   async function play(own) {
     /** Hurries when drops are waiting. @param {number} ms */
     const cutDuring = async (ms) => {
-      await sleep(ms / Math.min(4, 1 + backlog.length / 2));
+      await sleep((ms * slowness) / Math.min(4, 1 + backlog.length / 2));
       return own.cut || signal.aborted;
     };
     for (let drop; (drop = backlog.shift());) {

@@ -1,0 +1,39 @@
+// What a screen shows when it may not read its club.
+
+import { h } from "../lib/dom.js";
+import { tiles } from "../ui/notices.js";
+import { refusalText } from "./refusals.js";
+
+/** @param {import("./feed.js").Refused} refused @param {(key: string) => void} tryKey */
+export function keyForm(refused, tryKey) {
+  const heading = h("h1", {}, h("bdi", {}, refused.name ?? "Club not found"));
+  const why = h("p", { role: "alert" }, refusalText(refused));
+  if (refused.reason === "unknown_code")
+    return h("div", "show-locked", tiles("LOST"), heading, why);
+
+  const input = h("input", {
+    id: "screen-key",
+    required: true,
+    maxlength: 100,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    "aria-describedby": "screen-key-help",
+  });
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    const key = input.value.replace(/\s/g, "");
+    if (key) tryKey(key);
+  }
+  return h(
+    "form",
+    { class: "show-locked", onsubmit },
+    tiles("KEY"),
+    heading,
+    why,
+    h("label", { for: "screen-key" }, "Screen key"),
+    h("div", "field-row", input, h("button", "button primary", "Show the club")),
+    h("p", { id: "screen-key-help" }, "A host can find it on the club's page, on their phone."),
+  );
+}
