@@ -1,29 +1,35 @@
-"""`wordrace admin`: what a host does to players and matches of a running service."""
+"""`wordrace admin`: what a host does to players, matches and clubs of a running service."""
 
 import argparse
 import asyncio
 import contextlib
+import getpass
+import os
 from collections.abc import Awaitable, Callable
 
 import msgspec
 
 from wordrace_shared.contracts.commands import Void
-from wordrace_shared.contracts.errors import Refusal, unknown_match
+from wordrace_shared.contracts.errors import Refusal, unknown_match, unknown_tournament
 from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.tournament_commands import GetRoundReport
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.postgres.pool import DATABASE_DOWN
 from wordrace_shared.runtime.clock import system_clock
 from wordrace_shared.runtime.settings import Settings, required
+from wordrace_shared.wire.tournaments import MAX_ROUNDS
 
 from .backend import peers
 from .backend.database import Connection, Database, DatabaseAway
-from .backend.peers import PlayerChanged
+from .backend.peers import ClubChanged, PlayerChanged
 from .backend.services import Services
+from .clubs import moderation, outbox, rows
 from .players import accounts, hiding, names, pro
 
 Action = Callable[[argparse.Namespace, Database, Services], Awaitable[str]]
 
 _CONNECT_S = 3.0
+_MAX_MODERATOR_CHARS = 100
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +38,10 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     def add(name: str, action: Action, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(admin_action=action)
-        if action is not _void:
+        if action in (_pro, _rename, _ban):
             command.add_argument("player", metavar="PLAYER", help="an id or a name")
+        elif action in (_read_club, _rename_club):
+            command.add_argument("club", metavar="CLUB", help="a code or an id")
         return command
 
     add("pro", _pro, "grant Pro to a player").add_argument(
@@ -47,10 +55,17 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     add("void", _void, "cancel a match, and undo all that it earned").add_argument(
         "match", metavar="MATCH", help="the id in its link"
     )
+    void_round = add("void-round", _void_round, "void every match of a tournament's round")
+    void_round.add_argument("tournament", metavar="TOURNAMENT", help="the id in its link")
+    void_round.add_argument("round", metavar="ROUND", type=int, help="its number, from 1")
+    add("club", _read_club, "read a club, and record that you did").add_argument(
+        "--by", metavar="NAME", help="who is reading (default: your user name)"
+    )
+    add("rename-club", _rename_club, "change a club's name").add_argument("name", metavar="NAME")
 
 
 async def run(args: argparse.Namespace, settings: Settings) -> str:
-    """Returns a line for the host, or raises a `Refusal` that says what is wrong."""
+    """Returns some text for the host, or raises a `Refusal` that says what is wrong."""
     action: Action = args.admin_action
     async with contextlib.AsyncExitStack() as held:
         try:
@@ -61,7 +76,7 @@ async def run(args: argparse.Namespace, settings: Settings) -> str:
             raise Refusal(503, "unavailable", detail) from None
         database = await Database.open(required(settings.database_url, "WORDRACE_DATABASE_URL"))
         held.callback(database.close)
-        if action is not _void:
+        if action not in (_void, _void_round):
             try:
                 await database.prepare()
             except DATABASE_DOWN:
@@ -107,10 +122,15 @@ async def _ban(args: argparse.Namespace, database: Database, services: Services)
     async with database.transaction() as db:
         player_id, who = await _find(db, args.player)
         await accounts.set_banned(db, player_id, args.banned)
+        await outbox.mark_behind(db, player_id, system_clock())
     change = PlayerChanged(player_id, renamed=True, banned=args.banned)
     services.bus.post(peers.PLAYERS, msgspec.json.encode(change))
     said = f"{who} is {'banned' if args.banned else 'not banned'}."
-    if await hiding.try_to_log(database, services, player_id):
+    logged = await asyncio.gather(
+        hiding.try_to_log(database, services, player_id),
+        outbox.Outbox(database, services, system_clock).flush(player_id),
+    )
+    if all(logged):
         return said
     return f"{said} The leaderboards will follow once the game service answers."
 
@@ -120,3 +140,38 @@ async def _void(args: argparse.Namespace, _: Database, services: Services) -> st
         raise unknown_match()
     await services.ask_json(Void(args.match))
     return f"The match {args.match} is void."
+
+
+async def _void_round(args: argparse.Namespace, _: Database, services: Services) -> str:
+    if not is_id(args.tournament):
+        raise unknown_tournament()
+    if not 1 <= args.round <= MAX_ROUNDS:
+        raise Refusal(400, "bad_round", f"Give a round from 1 to {MAX_ROUNDS}.")
+    report = await services.ask(GetRoundReport(args.tournament, args.round))
+    for result in report.results:
+        await services.ask_json(Void(result.match_id))
+    return f"Round {args.round} of {args.tournament} is void: {len(report.results)} matches."
+
+
+async def _read_club(args: argparse.Namespace, database: Database, services: Services) -> str:
+    moderator = _user_name() if args.by is None else args.by.strip()
+    if not (0 < len(moderator) <= _MAX_MODERATOR_CHARS and moderator.isprintable()):
+        detail = f"Give --by a name of 1 to {_MAX_MODERATOR_CHARS} printable characters."
+        raise Refusal(400, "bad_name", detail)
+    return await moderation.read(database, services, args.club, moderator, system_clock())
+
+
+def _user_name() -> str:
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return f"user {os.getuid()}"
+
+
+async def _rename_club(args: argparse.Namespace, database: Database, services: Services) -> str:
+    name = names.tidied(args.name).text
+    async with database.transaction() as db:
+        club = await moderation.find(db, args.club)
+        await rows.change(db, club.id, name)
+    services.bus.post(peers.CLUBS, msgspec.json.encode(ClubChanged(club.id)))
+    return f"The club {club.id} is now {name}."

@@ -20,17 +20,25 @@ from wordrace_shared.runtime.settings import Settings
 
 from .backend import peers
 from .backend.database import Database
-from .backend.peers import Audiences, OtherAudiences, PlayerChanged
+from .backend.peers import Audiences, ClubChanged, OtherAudiences, PlayerChanged, Reacted
 from .backend.services import Services
+from .clubs.access import Access
+from .clubs.cache import ClubCache
+from .clubs.hidden_names import ClubNames
+from .clubs.lookups import Lookups
+from .clubs.outbox import Outbox
+from .clubs.records import Recorder
 from .limits import Limiter
 from .players import tokens
 from .players.credentials import Credentials
 from .players.directory import Directory
-from .players.mentions import Document, players_in
+from .players.mentions import players_in
 from .sockets.match_room import MatchRoom
 from .sockets.open_sockets import OpenSockets
+from .sockets.private_sockets import PrivateSockets
 from .sockets.room import Room, Sources
 from .sockets.topics import Topics
+from .sockets.tournament_room import TournamentRoom
 
 _READY_TIMEOUT_S = 1.5
 _KEY_RETRY_S = 0.25
@@ -48,12 +56,19 @@ class Gateway:
         self.limiter = Limiter(enabled=settings.rate_limits == "on")
         self.credentials = Credentials(database)
         self.directory = Directory(database)
+        self.club_cache = ClubCache(database)
+        self.access = Access(database, services, self.club_cache)
+        self.club_names = ClubNames(services, self.directory, self.club_cache)
+        self.lookups = Lookups(database, self.limiter)
+        self.outbox = Outbox(database, services, clock)
+        self.recorder = Recorder(services, self.club_names)
+        self.private_sockets = PrivateSockets(self.access)
         self.open_sockets = OpenSockets(limited=self.limiter.enabled)
         ask_once = functools.partial(services.ask_json, patience_s=0)
         self.sources = Sources(services.ask_json, ask_once, self.directory.fill, clock)
         self.topics = Topics(services.subscribe)
         self.started = False
-        self._id = new_id()
+        self.id = new_id()
         self._audiences = OtherAudiences()
         self._recheck_due = asyncio.Event()
         services.bus.on_reconnect(self._nats_returned)
@@ -63,11 +78,13 @@ class Gateway:
         await self.services.game.start()
         await self.services.bus.subscribe(peers.PLAYERS, self._hear_player)
         await self.services.bus.subscribe(peers.AUDIENCES, self._hear_audiences)
+        await self.services.bus.subscribe(peers.CLUBS, self._hear_club)
+        await self.services.bus.subscribe(peers.REACTIONS, self._hear_reaction)
         self.started = True
 
-    async def named(self, request: Request[Any]) -> Document:
+    async def named(self, request: Request[Any]) -> Any:
         """The reply as plain JSON, with the name of every player in it filled in."""
-        document: Document = msgspec.json.decode(await self.services.ask_json(request))
+        document = msgspec.json.decode(await self.services.ask_json(request))
         await self.directory.fill(players_in(document, reply_type(request)))
         return document
 
@@ -99,13 +116,13 @@ class Gateway:
 
     def announce(self, change: PlayerChanged) -> None:
         """This gateway acts at once, so that the caller's next request sees the change."""
-        change.sender = self._id
+        change.sender = self.id
         self.services.bus.post(peers.PLAYERS, msgspec.json.encode(change))
         self._apply(change)
 
     def _hear_player(self, message: Message) -> None:
         change = msgspec.json.decode(message.data, type=PlayerChanged)
-        if change.sender != self._id:
+        if change.sender != self.id:
             self._apply(change)
 
     def _apply(self, change: PlayerChanged) -> None:
@@ -116,8 +133,38 @@ class Gateway:
             for room in self._rooms():
                 room.refresh_name(change.player_id)
 
-    def _rooms(self) -> Iterator[Room]:
-        return self.topics.of_kind(Room)  # type: ignore[type-abstract]  # It makes none.
+    def announce_club(self, change: ClubChanged) -> None:
+        change.sender = self.id
+        self.services.bus.post(peers.CLUBS, msgspec.json.encode(change))
+        self._apply_to_club(change)
+
+    def _hear_club(self, message: Message) -> None:
+        change = msgspec.json.decode(message.data, type=ClubChanged)
+        if change.sender != self.id:
+            self._apply_to_club(change)
+
+    def _apply_to_club(self, change: ClubChanged) -> None:
+        self.club_cache.forget(change.club_id, names_changed=change.renamed is not None)
+        self.private_sockets.recheck(change.club_id)
+        if topic := self.topics.find(subjects.club_view(change.club_id)):
+            topic.refresh()
+        if change.renamed:
+            for room in self.topics.of_kind(TournamentRoom):
+                room.refresh_name(change.renamed)
+
+    def react(self, tournament_id: str, emoji: str) -> None:
+        """Every gateway hears it, and so does this one."""
+        self.services.bus.post(peers.REACTIONS, msgspec.json.encode(Reacted(tournament_id, emoji)))
+
+    def _hear_reaction(self, message: Message) -> None:
+        reacted = msgspec.json.decode(message.data, type=Reacted)
+        room = self.topics.find(subjects.tournament_view(reacted.tournament_id))
+        if isinstance(room, TournamentRoom):
+            room.react(reacted.emoji)
+
+    def _rooms(self) -> Iterator[Room | TournamentRoom]:
+        yield from self.topics.of_kind(Room)  # type: ignore[type-abstract]  # It makes none.
+        yield from self.topics.of_kind(TournamentRoom)
 
     def spectators(self, match_id: str) -> int:
         room = self.topics.find(subjects.view(match_id))
@@ -126,7 +173,7 @@ class Gateway:
 
     def _hear_audiences(self, message: Message) -> None:
         audiences = msgspec.json.decode(message.data, type=Audiences)
-        if audiences.sender != self._id:
+        if audiences.sender != self.id:
             self._audiences.hear(audiences)
 
     async def keep_telling_audiences(self) -> None:
@@ -135,10 +182,11 @@ class Gateway:
             races = (room for room in self.topics.of_kind(MatchRoom) if room.listed and room.racing)
             largest = heapq.nlargest(peers.MAX_AUDIENCES, races, key=lambda room: room.spectators)
             counts = {room.match_id: room.spectators for room in largest if room.spectators}
-            audiences = Audiences(self._id, counts, formats.NEWEST.label)
+            audiences = Audiences(self.id, counts, formats.NEWEST.label)
             self.services.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
 
     def _nats_returned(self) -> None:
+        self.club_cache.forget_all()
         self.topics.refresh_all()
         self._recheck_due.set()
 
@@ -152,6 +200,7 @@ class Gateway:
                 await asyncio.wait_for(self._recheck_due.wait(), _RECHECK_PERIOD_S)
             self._recheck_due.clear()
             if self.database.reachable:
+                self.private_sockets.recheck_all()
                 for room in self._rooms():
                     room.refresh_doubtful_names()
                 with contextlib.suppress(Refusal):

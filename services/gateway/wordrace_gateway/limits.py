@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.recent import Recent
+from wordrace_shared.wire import clubs
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_HEAD_WAIT_S = 20
@@ -19,10 +20,16 @@ MAX_DEVICES = 20
 MAX_QUEUED_MOVES = 128
 MAX_UNREAD_BYTES = 256 * 1024
 MAX_SOCKETS = 50_000
+MAX_MEMBERS = clubs.MAX_MEMBERS
+MAX_CLUBS = 50
+# A club remembers this many removed players, and as many hidden names of those who have gone.
+MAX_REMOVED = 1000
+MAX_RECORDS_AT_ONCE = 2
+MAX_RECORDS_WAITING = 10
 
 # WORDRACE_RATE_LIMITS=off lifts these three and the rates.
 MAX_OPEN_MATCHES = 50
-MAX_SOCKETS_PER_ADDRESS = 400
+MAX_SOCKETS_PER_ADDRESS = 2000
 MAX_SOCKETS_PER_PLAYER = 20
 
 _MAX_BUCKETS = 200_000
@@ -34,15 +41,27 @@ class Rate(NamedTuple):
     per_minute: int
 
 
-# For each address, sized for a class of 40 behind one.
-REQUESTS = Rate("requests", 3000, 24_000)
-NEW_PLAYERS = Rate("new players", 120, 6)
+# For each address, sized for a room of 200 players and their screens behind one.
+REQUESTS = Rate("requests", 12_000, 90_000)
+NEW_PLAYERS = Rate("new players", 600, 30)
 SIGN_INS = Rate("sign-in attempts", 60, 12)
+WRONG_CODES_AT_ADDRESS = Rate("wrong codes from this network", 300, 60)
+# A browser asks about a mistyped link twice: once for the page, and once from it.
+WRONG_LOOKUPS = Rate("wrong club codes", 600, 60)
 # For each player.
 MOVES = Rate("moves", 120, 1200)
 PREVIEWS = Rate("previews", 60, 600)
 NEW_MATCHES = Rate("new matches", 30, 15)
 ACCOUNT_CHANGES = Rate("account changes", 20, 4)
+WRONG_CODES = Rate("wrong codes", 20, 4)
+NEW_CLUBS = Rate("new clubs", 20, 2)
+NEW_TOURNAMENTS = Rate("new tournaments", 30, 6)
+NEW_SEASONS = Rate("new seasons", 10, 1)
+JOINS = Rate("joins and leaves", 60, 20)
+HOST_CHANGES = Rate("changes by a host", 300, 120)
+REACTIONS = Rate("reactions", 5, 30)
+# For each player, or each address if there is no player.
+DOWNLOADS = Rate("records and calendar files", 20, 10)
 # For each socket, whatever the frames hold. A socket that passes it is closed.
 FRAMES = Rate("frames", 600, 3000)
 
@@ -62,14 +81,21 @@ class Limiter:
         self._full_at_s: Recent[tuple[str, str | int], float] = Recent(_MAX_BUCKETS)
 
     def spend(self, rate: Rate, who: str | int) -> None:
-        if not self.enabled:
-            return
-        now_s, cost_s, key = self._now_s(), 60 / rate.per_minute, (rate.what, who)
-        owed_s = max((self._full_at_s.get(key) or now_s) - now_s, 0)
+        if self.enabled:
+            self._full_at_s.put((rate.what, who), self._after_spending(rate, who))
+
+    def check(self, rate: Rate, who: str | int) -> None:
+        """Refuses as `spend` would, but takes nothing."""
+        if self.enabled:
+            self._after_spending(rate, who)
+
+    def _after_spending(self, rate: Rate, who: str | int) -> float:
+        now_s, cost_s = self._now_s(), 60 / rate.per_minute
+        owed_s = max((self._full_at_s.get((rate.what, who)) or now_s) - now_s, 0)
         wait_s = round(owed_s - (rate.burst - 1) * cost_s, 6)
         if wait_s > 0:
             raise RateLimited(rate.what, math.ceil(wait_s))
-        self._full_at_s.put(key, now_s + owed_s + cost_s)
+        return now_s + owed_s + cost_s
 
 
 def address_key(host: str) -> str:

@@ -14,10 +14,12 @@ from wordrace_shared.runtime.settings import Settings, required
 from . import metrics
 from .backend.database import Database
 from .backend.services import Services
+from .clubs import house
 from .context import Gateway
 from .http import server
 from .http.app import make_app
 from .players import hiding
+from .sockets import attendance
 from .sockets.match_room import MatchRoom
 
 log = structlog.get_logger()
@@ -54,6 +56,11 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
             raise failures.exceptions[0] from None
 
 
+async def _make_house_club(gateway: Gateway) -> None:
+    if gateway.settings.demo:
+        await house.make_if_missing(gateway.database, gateway.clock)
+
+
 async def _work_on_nats(gateway: Gateway) -> None:
     async def hears_a_worker() -> bool:
         return gateway.services.game.workers.any_alive()
@@ -66,4 +73,8 @@ async def _work_on_nats(gateway: Gateway) -> None:
             gateway.keep_rechecking(),
             gateway.keep_telling_audiences(),
             gateway.topics.keep_checking(),
+            gateway.outbox.keep_sweeping(),
+            gateway.private_sockets.keep_rechecking(),
+            attendance.keep_reporting(gateway.topics, gateway.services.game, gateway.id),
+            _make_house_club(gateway),
         )

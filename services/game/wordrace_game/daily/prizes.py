@@ -2,13 +2,13 @@
 
 import datetime as dt
 
+from wordrace_shared.contracts.dates import day_closes_ms
 from wordrace_shared.contracts.events import Event, PrizeClaimed
 from wordrace_shared.log.interface import Log
 from wordrace_shared.runtime.clock import Clock
 
 from ..aggregate import Draft, LastValue
 from ..installation.secret import Secret
-from ..match.due_times import day_closes_ms
 from ..store.keys import log_key
 from ..store.repository import Repository
 

@@ -6,7 +6,7 @@ import secrets
 from msgspec.structs import replace
 
 from wordrace_shared.contracts.commands import Actor
-from wordrace_shared.contracts.dates import day_of
+from wordrace_shared.contracts.dates import day_closes_ms, day_of
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Created
 from wordrace_shared.contracts.formats import not_switched_on
@@ -159,7 +159,7 @@ class NewMatches:
             seed=seed,
             setup=await in_slices(game.set_up(request.mode, seed, game.notices(secret, day))),
             date=day,
-            ends_by_ms=due_times.day_closes_ms(day) if ends else None,
+            ends_by_ms=day_closes_ms(day) if ends else None,
             prize_paid=paid,
         )
 

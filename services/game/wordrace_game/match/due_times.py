@@ -1,8 +1,6 @@
 """When a match next changes by time alone. `deadlines/` is what wakes it then."""
 
-import datetime as dt
-
-from wordrace_shared.contracts.dates import day_end_ms, day_of
+from wordrace_shared.contracts.dates import day_closes_ms, day_of
 
 from .state import Match, Seat
 
@@ -11,8 +9,6 @@ COUNTDOWN_MS = 3_000
 STANDARD_CLOCK_S = 240
 WAITING_MS = HOUR_MS
 ANYTIME_MS = 7 * 24 * HOUR_MS
-# A Daily can be played on for this long after its day, and its seed stays secret until then.
-DAILY_OVERTIME_MS = HOUR_MS
 
 
 def deadline_ms(match: Match) -> int | None:
@@ -46,10 +42,6 @@ def due_ms(match: Match) -> int | None:
     if day is not None and not match.seed_out and (match.over or _left_open(match)):
         return day_closes_ms(day)
     return deadline_ms(match)
-
-
-def day_closes_ms(day: dt.date) -> int:
-    return day_end_ms(day) + DAILY_OVERTIME_MS
 
 
 def scored_on_its_day(match: Match) -> bool:

@@ -8,6 +8,8 @@ from wordrace_shared.contracts import subjects
 
 PLAYERS = subjects.gateways("players")
 AUDIENCES = subjects.gateways("audiences")
+CLUBS = subjects.gateways("clubs")
+REACTIONS = subjects.gateways("reactions")
 
 AUDIENCE_PERIOD_S = 2.0
 MAX_AUDIENCES = 1000
@@ -21,6 +23,19 @@ class PlayerChanged(Struct):
     ended: list[bytes] = []
     banned: bool | None = None
     sender: str = ""
+
+
+class ClubChanged(Struct):
+    """A host changed something, or a member has gone. `renamed` had their name hidden or shown."""
+
+    club_id: str
+    renamed: str | None = None
+    sender: str = ""
+
+
+class Reacted(Struct):
+    tournament_id: str
+    emoji: str
 
 
 class Audiences(Struct):

@@ -14,36 +14,66 @@ from wordrace_shared.contracts.commands import Look
 from wordrace_shared.contracts.errors import Refusal, unavailable
 from wordrace_shared.wire.matches import Match
 
+from ..clubs.access import Claim
+from ..clubs.codes import code_in
+from ..clubs.refusals import wrong_code
 from ..context import Gateway
 from ..limits import MAX_BODY_BYTES
 from ..site import site_routes
-from .callers import has_sound_host
+from .callers import address_of, has_sound_host
 from .handshake import admit
 from .openapi import COMPONENTS, complete
 from .problems import deny, problem_response
-from .routes import health, identity, matches, me, payments, previews, standings
-from .routes.common import screen, screen_page
+from .routes import (
+    club_members,
+    club_tables,
+    clubs,
+    health,
+    identity,
+    matches,
+    me,
+    payments,
+    previews,
+    standings,
+    tournament_files,
+    tournaments,
+)
+from .routes.common import Call, screen, screen_page
 
 _API_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
-_DESCRIPTION = "Races at word games. A match's WebSocket is at /api/v1/matches/{match_id}/ws."
+_DESCRIPTION = "Races at word games. For a WebSocket, add /ws to a match, a tournament or a club."
 
 
 def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
     async def describe_match(match_id: str) -> Match | None:
         try:
-            match = await gateway.named(Look(match_id, None))
+            # A preview is for passing on, so it shows only what a stranger may see.
+            grant = await gateway.access.match(match_id, Claim())
+            look = Look(match_id, None)
+            match = await (
+                gateway.club_names.ask(grant.club_id, look) if grant else gateway.named(look)
+            )
         except Refusal:
             return None
         return msgspec.convert(match, Match)
 
-    groups = (identity, me, matches, previews, standings, payments)
+    async def name_club(request: Call, code: str) -> str:
+        # A club's page can also be at its id, which is no guess at a code.
+        if code_in(code) is None:
+            raise wrong_code()
+        return (await gateway.lookups.to_show(code, None, address_of(request))).name
+
+    groups = (
+        *(identity, me, matches, previews, standings, payments),
+        *(clubs, club_members, club_tables, tournaments, tournament_files),
+    )
     api = Router(
         "/api/v1",
         route_handlers=[handler for group in groups for handler in group.HANDLERS],
         guards=[screen],
         response_headers=_API_HEADERS,
     )
-    pages = site_routes(describe_match, gateway.settings.public_url or None)
+    pages = site_routes(describe_match, name_club, gateway.settings.public_url or None)
     site = Router("/", route_handlers=pages, guards=[screen_page])
     http = Litestar(
         [api, *health.HANDLERS, site],

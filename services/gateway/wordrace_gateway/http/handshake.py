@@ -1,8 +1,9 @@
 """The ASGI side of every socket: it checks the handshake, hands the socket to a topic, and returns.
 
-`ROUTES` lists the sockets. A route's function is the one place that says who may follow its topic.
+`ROUTES` lists the sockets. Each function there names a topic, and says who follows it.
 """
 
+import functools
 import re
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -12,18 +13,22 @@ from litestar.connection import ASGIConnection
 
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.dates import to_datetime
-from wordrace_shared.contracts.errors import Refusal, unknown_match
+from wordrace_shared.contracts.errors import Refusal, unknown_match, unknown_tournament
 from wordrace_shared.contracts.games import check_game
-from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.tournament_commands import GetSharedView, GetTournamentVersion
 from wordrace_shared.wire.frames import Ping, Pong
 
 from .. import limits
+from ..clubs.access import Claim, Grant
+from ..clubs.refusals import unknown_club
 from ..context import Gateway
 from ..decoding import decode
 from ..players.credentials import Caller
 from ..sockets.board_topic import BoardTopic
 from ..sockets.match_room import MatchRoom
+from ..sockets.private_sockets import Permit
 from ..sockets.topics import Topic
+from ..sockets.tournament_room import TournamentRoom
 from ..sockets.transport import SCOPE_KEY, DirectSocket, framed
 from ..sockets.viewer import Viewer, dismiss, error_frame
 from . import problems
@@ -35,14 +40,55 @@ class Admission(NamedTuple):
 
     topic: Topic | Refusal
     caller: Caller | None = None
+    # Set on a socket of a private club.
+    permit: Permit | None = None
+    spectating: bool = False
+
+
+def _claim(connection: AnyConnection, caller: Caller | None) -> Claim:
+    player_id = caller.id if caller and not caller.banned else None
+    return Claim(player_id, connection.query_params.get("key"))
+
+
+def _granted(
+    connection: AnyConnection, caller: Caller | None, grant: Grant, topic: Topic, unknown: Refusal
+) -> Admission:
+    query = connection.query_params
+    return Admission(
+        topic,
+        caller if grant.player_id else None,
+        None if grant.public else Permit(grant, unknown),
+        spectating=bool(query.get("key")) or query.get("spectator") in ("1", "true"),
+    )
 
 
 async def _match(gateway: Gateway, connection: AnyConnection, match_id: str) -> Admission:
     caller = await identify(gateway, connection, racing=True)
-    if not is_id(match_id):
-        return Admission(unknown_match())
+    grant = await gateway.access.match(match_id, _claim(connection, caller))
     room = MatchRoom(match_id, gateway.sources, gateway.services.game, gateway.limiter)
-    return Admission(room, None if caller and caller.banned else caller)
+    if grant is None:
+        return Admission(room, None if caller and caller.banned else caller)
+    return _granted(connection, caller, grant, room, unknown_match())
+
+
+async def _tournament(gateway: Gateway, connection: AnyConnection, tournament_id: str) -> Admission:
+    caller = await identify(gateway, connection, racing=True)
+    grant = await gateway.access.tournament(tournament_id, _claim(connection, caller))
+    view = GetSharedView(tournament_id)
+    fetch = functools.partial(gateway.club_names.ask_surely, grant.club_id, view)
+
+    async def ask_version() -> int:
+        return int(await gateway.sources.ask_once(GetTournamentVersion(tournament_id)))
+
+    room = TournamentRoom(tournament_id, fetch, ask_version, gateway.clock)
+    return _granted(connection, caller, grant, room, unknown_tournament())
+
+
+async def _club(gateway: Gateway, connection: AnyConnection, club_id: str) -> Admission:
+    caller = await identify(gateway, connection, racing=False)
+    grant = await gateway.access.club_socket(club_id, _claim(connection, caller))
+    topic = BoardTopic(subjects.club_view(club_id))
+    return _granted(connection, caller, grant, topic, unknown_club())
 
 
 async def _scores(_: Gateway, __: AnyConnection, game: str, mode: str, level: str) -> Admission:
@@ -57,34 +103,45 @@ async def _ratings(_: Gateway, __: AnyConnection, game: str, level: str) -> Admi
 
 ROUTES: dict[str, Callable[..., Awaitable[Admission]]] = {
     r"/api/v1/matches/([^/]+)/ws": _match,
+    r"/api/v1/tournaments/([^/]+)/ws": _tournament,
+    r"/api/v1/clubs/([^/]+)/ws": _club,
     r"/api/v1/leaderboards/([^/]+)/([^/]+)/([^/]+)/ws": _scores,
     r"/api/v1/ratings/([^/]+)/([^/]+)/ws": _ratings,
 }
+_TOLD_ON_THE_SOCKET = ("unknown_match", "unknown_tournament", "unknown_club")
 
 
 async def admit(gateway: Gateway, scope: Any, send: Callable[[Any], Any]) -> None:
     socket: DirectSocket = scope[SCOPE_KEY]
     connection = ASGIConnection[Any, Any, Any, Any](scope)
-    address = address_of(connection)
+    address, club_changes = address_of(connection), gateway.club_cache.changes
     try:
         gateway.limiter.spend(limits.REQUESTS, address)
         check_origin(connection, gateway.settings.public_url)
-        topic, caller = await _route(gateway, connection, scope["path"])
-        gateway.open_sockets.check_space(address, caller)
+        admission = await _route(gateway, connection, scope["path"])
+        gateway.open_sockets.check_space(address, admission.caller)
     except Refusal as refusal:
         await problems.deny(scope, send, refusal)
         return
     await socket.accept()
-    if isinstance(topic, Refusal):
-        dismiss(socket, topic)
-    else:
-        _OpenSocket(gateway, socket, address, caller, topic)
+    if isinstance(admission.topic, Refusal):
+        dismiss(socket, admission.topic)
+        return
+    _OpenSocket(gateway, socket, address, admission, admission.topic)
+    # A removal that was announced during the handshake found no socket to close.
+    if admission.permit and club_changes != gateway.club_cache.changes:
+        gateway.private_sockets.recheck(admission.permit.grant.club_id)
 
 
 async def _route(gateway: Gateway, connection: AnyConnection, path: str) -> Admission:
     for pattern, route in ROUTES.items():
         if found := re.fullmatch(pattern, path):
-            return await route(gateway, connection, *found.groups())
+            try:
+                return await route(gateway, connection, *found.groups())
+            except Refusal as refusal:
+                if refusal.code not in _TOLD_ON_THE_SOCKET:
+                    raise
+                return Admission(refusal)
     raise Refusal(404, "not_found", "There is no socket here. Try /api/v1/matches/ID/ws.")
 
 
@@ -98,19 +155,22 @@ _numbered = msgspec.json.Decoder(_Numbered)
 class _OpenSocket:
     """Passes one socket's frames to its topic. The socket's callbacks keep it alive."""
 
-    __slots__ = ("address", "caller", "gateway", "topic", "viewer")
+    __slots__ = ("address", "caller", "gateway", "permit", "topic", "viewer")
 
     def __init__(
         self,
         gateway: Gateway,
         socket: DirectSocket,
         address: str,
-        caller: Caller | None,
+        admission: Admission,
         topic: Topic,
     ) -> None:
+        _, caller, self.permit, spectating = admission
         self.gateway, self.address, self.caller = gateway, address, caller
-        self.viewer = Viewer(socket, caller.id if caller else None)
+        self.viewer = Viewer(socket, caller.id if caller and not spectating else None)
         gateway.open_sockets.add(socket, address, caller)
+        if self.permit:
+            gateway.private_sockets.add(socket, self.permit)
         socket.listen(self.on_message, self.on_closed)
         self.topic = gateway.topics.enter(topic, self.viewer)
 
@@ -133,6 +193,8 @@ class _OpenSocket:
 
     def on_closed(self) -> None:
         self.gateway.open_sockets.remove(self.viewer.socket, self.address, self.caller)
+        if self.permit:
+            self.gateway.private_sockets.remove(self.viewer.socket, self.permit)
         self.gateway.topics.leave(self.topic, self.viewer)
 
 

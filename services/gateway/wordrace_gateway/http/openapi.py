@@ -16,6 +16,7 @@ from litestar.openapi.spec import (
 from wordrace_shared.contracts.games import GAMES
 from wordrace_shared.wire.matches import NewMatch, QuickMatch
 from wordrace_shared.wire.service import Problem
+from wordrace_shared.wire.tournaments import NewRound
 
 from .callers import COOKIE
 from .problems import MEDIA_TYPE
@@ -52,7 +53,7 @@ def complete(document: OpenAPI) -> None:
 def _name_the_games(document: OpenAPI) -> None:
     """The wire types take any slug, so that a new game changes none of them."""
     levels = dict.fromkeys(level for game in GAMES.values() for level in game.levels)
-    for body in (NewMatch, QuickMatch):
+    for body in (NewMatch, QuickMatch, NewRound):
         fields = document.components.schemas[body.__name__].properties or {}
         fields["game"] = Schema(type=OpenAPIType.STRING, enum=list(GAMES))
         fields["level"] = Schema(type=[OpenAPIType.STRING, OpenAPIType.NULL], enum=[*levels, None])

@@ -38,7 +38,15 @@ class Name(NamedTuple):
 
 
 def checked(raw: str) -> Name:
-    """Tidy a name that somebody typed, or refuse it."""
+    """Tidy a name that somebody typed for a player, or refuse it."""
+    name = tidied(raw)
+    if any(_clash(name, reserved) for reserved in _reserved()):
+        raise taken()
+    return name
+
+
+def tidied(raw: str) -> Name:
+    """The same for a name that need not be unique, such as a club's."""
     text = " ".join(unicodedata.normalize("NFC", raw).split())
     if not 0 < len(text) <= MAX_NAME_CHARS:
         raise _bad(f"A name has 1 to {MAX_NAME_CHARS} characters.")
@@ -48,8 +56,6 @@ def checked(raw: str) -> Name:
         raise _bad("A name needs at least one letter or digit.")
     if has_slur(text) or has_slur(text.translate(_prototypes_outside_ascii())):
         raise Refusal(400, "offensive_name", "That name could hurt others. Choose another.")
-    if any(_clash(name, reserved) for reserved in _reserved()):
-        raise taken()
     return name
 
 

@@ -59,12 +59,12 @@ def content_security_policy(page: str | None) -> str:
     return f"{_POLICY}; frame-ancestors " + ("*" if page in FRAMED_PAGES else "'none'")
 
 
-def find_page(path: str) -> tuple[str | None, str | None]:
-    """The page at this path, if there is one, and the match that it is about."""
+def find_page(path: str) -> tuple[str | None, dict[str, str]]:
+    """The page at this path, if there is one, and the `match_id` or `code` that it is about."""
     for pattern, page in PAGES.items():
         if found := re.fullmatch(pattern, path):
-            return page, found.groupdict().get("match_id")
-    return None, None
+            return page, found.groupdict()
+    return None, {}
 
 
 def page_template(assets: Assets, page: str | None) -> Template:

@@ -19,6 +19,8 @@ def match_preview(match: Match) -> Preview:
     info = GAMES[match.game]
     game = f"{info.title} ({match.level.title()})" if len(info.levels) > 1 else info.title
     names = [seat.player.name for seat in match.seats]
+    if match.tournament_id and names:
+        return Preview(f"{names[0]}'s tournament round of {game}", "See how it went.")
     if match.status == "cancelled" or not names:
         return Preview(f"A game of {game}", "This one was called off. Start another in a tap.")
     if match.mode != "challenge":
@@ -32,3 +34,7 @@ def match_preview(match: Match) -> Preview:
             f"{names[0]} challenges you to {game}", "Same letters for everyone. Tap to race."
         )
     return Preview(f"{' v '.join(names)} at {game}", "Watch the race.")
+
+
+def club_preview(name: str) -> Preview:
+    return Preview(f"Join {name} on Wordrace", "Give a name and you're in. No sign-up.")

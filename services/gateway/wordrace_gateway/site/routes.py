@@ -17,10 +17,11 @@ from wordrace_shared.wire.matches import Match
 
 from .assets import Asset, load_assets
 from .pages import PAGES, content_security_policy, find_page, page_template, render_page
-from .previews import SITE_PREVIEW, Preview, match_preview
+from .previews import SITE_PREVIEW, Preview, club_preview, match_preview
 
 DescribeMatch = Callable[[str], Awaitable[Match | None]]
 AnyRequest = Request[Any, Any, Any]
+NameClub = Callable[[AnyRequest, str], Awaitable[str]]
 
 PREVIEW_TIMEOUT_S = 1.0
 FOR_EVER = "public, max-age=31536000, immutable"
@@ -28,8 +29,10 @@ HEADERS = {"Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
 DOCUMENT_TYPES = {"text/html", "image/svg+xml"}
 
 
-def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[HTTPRouteHandler]:
-    """`describe_match` gives the spectators' view with names, for link previews."""
+def site_routes(
+    describe_match: DescribeMatch, name_club: NameClub, public_url: str | None
+) -> list[HTTPRouteHandler]:
+    """For link previews, the callbacks give a match as strangers see it, and a code's club."""
     assets = load_assets()
     templates = {page: page_template(assets, page) for page in (*PAGES.values(), None)}
     manifest = Template(assets.text("manifest.webmanifest")).substitute(assets=assets.root)
@@ -50,9 +53,12 @@ def site_routes(describe_match: DescribeMatch, public_url: str | None) -> list[H
             return _reply(request, asset, FOR_EVER)
         if path.startswith(("/api/", "/assets/")):
             raise NotFoundException(headers={"Cache-Control": "no-store"})
-        page, match_id = find_page(path)
+        page, about = find_page(path)
         origin = (public_url or str(request.base_url)).rstrip("/")
-        preview = await _preview(describe_match, match_id)
+        if "code" in about:
+            preview = await _club_preview(name_club, request, about["code"])
+        else:
+            preview = await _preview(describe_match, about.get("match_id"))
         body = render_page(templates[page], preview, origin, quote(path))
         html = Asset("text/html", body, gzip.compress(body, compresslevel=6))
         return _reply(request, html, "no-cache", status=200 if page else 404, page=page)
@@ -70,6 +76,14 @@ async def _preview(describe_match: DescribeMatch, match_id: str | None) -> Previ
         # The page itself says what is wrong, and keeps trying.
         return SITE_PREVIEW
     return match_preview(match) if match else SITE_PREVIEW
+
+
+async def _club_preview(name_club: NameClub, request: AnyRequest, code: str) -> Preview:
+    try:
+        async with asyncio.timeout(PREVIEW_TIMEOUT_S):
+            return club_preview(await name_club(request, code))
+    except (Refusal, TimeoutError):
+        return SITE_PREVIEW
 
 
 def _reply(

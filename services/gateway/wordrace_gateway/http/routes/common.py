@@ -3,9 +3,12 @@
 import asyncio
 import datetime as dt
 import functools
+import io
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, cast
 
 import msgspec
+import segno
 from litestar import Request, Response
 from litestar.exceptions import InternalServerException
 from litestar.handlers import BaseRouteHandler
@@ -18,6 +21,7 @@ from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.queries import MAX_PAGE_SIZE
 
 from ... import limits
+from ...clubs.spreadsheets import Cell, as_csv
 from ...context import Gateway
 from ...decoding import decode
 from ...players.accounts import unknown_player
@@ -31,6 +35,7 @@ Cursor = Annotated[
 ]
 SIGNED_IN: list[SecurityRequirement] = [{"bearer": []}, {"cookie": []}]
 ANYONE: list[SecurityRequirement] = [{}, *SIGNED_IN]
+CSV = "text/csv"
 
 _YEARS = range(1970, 3000)
 _decoder_for = functools.cache(msgspec.json.Decoder)
@@ -54,8 +59,8 @@ async def screen(connection: AnyConnection, handler: BaseRouteHandler) -> None:
 
 
 async def screen_page(connection: AnyConnection, _: BaseRouteHandler) -> None:
-    """A match's page asks the game service for its link preview. The others cost nothing."""
-    if connection.scope["path"].startswith("/m/"):
+    """The page of a match or a club has to look up its link preview. The others cost nothing."""
+    if connection.scope["path"].startswith(("/m/", "/c/")):
         gateway_of(connection).limiter.spend(limits.REQUESTS, address_of(connection))
 
 
@@ -117,5 +122,27 @@ def as_json(document: object) -> Response[Any]:
 
 
 def as_download(document: object, file_name: str) -> Response[Any]:
-    disposition = f'attachment; filename="{file_name}"'
-    return Response(msgspec.json.encode(document), headers={"content-disposition": disposition})
+    return as_file(msgspec.json.encode(document), file_name)
+
+
+def as_spreadsheet(
+    heads: Sequence[str], lines: Iterable[Sequence[Cell]], title: str
+) -> Response[bytes]:
+    return as_file(as_csv(heads, lines), f"wordrace-{title}.csv")
+
+
+def as_file(body: bytes, file_name: str) -> Response[bytes]:
+    """The name goes into a header, so it must hold no user's text."""
+    return Response(body, headers={"content-disposition": f'attachment; filename="{file_name}"'})
+
+
+def link_to(request: Call, path: str) -> str:
+    host = request.headers.get("host", "")[:260]
+    site = gateway_of(request).settings.public_url.rstrip("/")
+    return (site or f"{request.scope['scheme']}://{host}") + path
+
+
+def as_qr_code(request: Call, path: str) -> Response[bytes]:
+    image = io.BytesIO()
+    segno.make_qr(link_to(request, path), error="m").save(image, kind="svg", scale=8, light="#fff")
+    return Response(image.getvalue())

@@ -1,11 +1,9 @@
 """Making, joining, playing and reading matches."""
 
 import asyncio
-import io
 import time
 
 import msgspec
-import segno
 from litestar import Response, get, post
 
 from wordrace_shared.contracts import commands, queries
@@ -17,6 +15,7 @@ from wordrace_shared.wire.matches import Match, NewMatch, QuickMatch
 from wordrace_shared.wire.records import Record, Replay
 
 from ... import limits, metrics
+from ...clubs.access import Claim
 from ...context import Gateway
 from ...decoding import AnyMove
 from ...sockets.match_room import is_queued
@@ -27,13 +26,14 @@ from .common import (
     Cursor,
     as_download,
     as_json,
+    as_qr_code,
     checked_cursor,
-    checked_match,
     gateway_of,
     relay,
     signed_in,
     viewer_id,
 )
+from .readers import Key, check_playable, check_readable
 
 _COUNT_TIMEOUT_S = 1.0
 
@@ -81,11 +81,11 @@ async def quick_match(request: Call, data: QuickMatch) -> Response[Match]:
 
 
 @get("/matches/{match_id:str}", security=ANYONE)
-async def get_match(request: Call, match_id: str) -> Response[Match]:
+async def get_match(request: Call, match_id: str, key: Key = None) -> Response[Match]:
     """The match as this caller may see it."""
-    gateway = gateway_of(request)
-    look = commands.Look(checked_match(match_id), await viewer_id(request, racing=True))
-    match = await gateway.named(look)
+    gateway, player_id = gateway_of(request), await viewer_id(request, racing=True)
+    grant = await gateway.access.match(match_id, Claim(player_id, key))
+    match = await gateway.named(commands.Look(match_id, grant.player_id if grant else player_id))
     if is_queued(match) and match["you"] is not None:
         gateway.services.game.tell(commands.Presence(match_id, here=True))
     return as_json(match)
@@ -96,28 +96,32 @@ async def join_match(request: Call, match_id: str) -> Response[Match]:
     """Take the next seat. Joining again changes nothing."""
     caller = await signed_in(request)
     actor = Actor(caller.id, caller.bot)
-    return await relay(request, commands.Join(checked_match(match_id), actor))
+    await check_playable(request, match_id, actor.id)
+    return await relay(request, commands.Join(match_id, actor))
 
 
 @post("/matches/{match_id:str}/start", status_code=200, security=SIGNED_IN)
 async def start_match(request: Call, match_id: str) -> Response[Match]:
     """The creator starts a live race that has seats to spare."""
     caller = await signed_in(request, racing=True)
-    return await relay(request, commands.Start(checked_match(match_id), caller.id))
+    await check_playable(request, match_id, caller.id)
+    return await relay(request, commands.Start(match_id, caller.id))
 
 
 @post("/matches/{match_id:str}/withdraw", status_code=200, security=SIGNED_IN)
 async def withdraw_match(request: Call, match_id: str) -> Response[Match]:
     """The creator calls off a match that is waiting. This is how to leave a quick match."""
     caller = await signed_in(request, racing=True)
-    return await relay(request, commands.Withdraw(checked_match(match_id), caller.id))
+    await check_playable(request, match_id, caller.id)
+    return await relay(request, commands.Withdraw(match_id, caller.id))
 
 
 @post("/matches/{match_id:str}/rematch", status_code=200, security=SIGNED_IN)
 async def rematch(request: Call, match_id: str) -> Response[Match]:
     """Take a seat in the one next match."""
     actor = await _starter(request)
-    return await relay(request, commands.Rematch(checked_match(match_id), actor))
+    await check_playable(request, match_id, actor.id)
+    return await relay(request, commands.Rematch(match_id, actor))
 
 
 @post("/matches/{match_id:str}/moves", status_code=200, security=SIGNED_IN)
@@ -125,39 +129,37 @@ async def make_move(request: Call, match_id: str, data: AnyMove) -> Response[Mat
     """Answers once the move is stored. Sending the same move again changes nothing."""
     gateway, caller = gateway_of(request), await signed_in(request, racing=True)
     gateway.limiter.spend(limits.MOVES, caller.id)
+    await check_playable(request, match_id, caller.id)
     sent_at_s = time.monotonic()
-    move = commands.MakeMove(checked_match(match_id), caller.id, msgspec.to_builtins(data))
+    move = commands.MakeMove(match_id, caller.id, msgspec.to_builtins(data))
     response = await relay(request, move)
     metrics.MOVE_SECONDS.observe(time.monotonic() - sent_at_s)
     return response
 
 
-@get("/matches/{match_id:str}/record")
-async def get_record(request: Call, match_id: str) -> Response[Record]:
+@get("/matches/{match_id:str}/record", security=ANYONE)
+async def get_record(request: Call, match_id: str, key: Key = None) -> Response[Record]:
     """What `wordrace verify` checks. 409 while the seed is secret."""
-    gateway = gateway_of(request)
-    record = await gateway.named(commands.GetRecord(checked_match(match_id)))
+    await check_readable(request, match_id, key)
+    record = await gateway_of(request).named(commands.GetRecord(match_id))
     return as_download(record, f"wordrace-{match_id}.json")
 
 
-@get("/matches/{match_id:str}/replay")
-async def get_replay(request: Call, match_id: str, cursor: Cursor = None) -> Response[Replay]:
+@get("/matches/{match_id:str}/replay", security=ANYONE)
+async def get_replay(
+    request: Call, match_id: str, cursor: Cursor = None, key: Key = None
+) -> Response[Replay]:
     """Every move and what it did, in pages. 409 while the seed is secret."""
-    command = commands.GetReplay(checked_match(match_id), checked_cursor(cursor))
-    return await relay(request, command)
+    await check_readable(request, match_id, key)
+    return await relay(request, commands.GetReplay(match_id, checked_cursor(cursor)))
 
 
-@get("/matches/{match_id:str}/qr.svg", media_type="image/svg+xml")
-async def get_qr_code(request: Call, match_id: str) -> Response[bytes]:
+@get("/matches/{match_id:str}/qr.svg", media_type="image/svg+xml", security=ANYONE)
+async def get_qr_code(request: Call, match_id: str, key: Key = None) -> Response[bytes]:
     """A QR code of the match's link."""
-    gateway = gateway_of(request)
-    await gateway.ask(commands.GetVersion(checked_match(match_id)))
-    host = request.headers.get("host", "")[:260]
-    site = gateway.settings.public_url.rstrip("/") or f"{request.scope['scheme']}://{host}"
-    image = io.BytesIO()
-    code = segno.make_qr(f"{site}/m/{match_id}", error="m")
-    code.save(image, kind="svg", scale=8, light="#fff")
-    return Response(image.getvalue())
+    await check_readable(request, match_id, key)
+    await gateway_of(request).ask(commands.GetVersion(match_id))
+    return as_qr_code(request, f"/m/{match_id}")
 
 
 HANDLERS = [

@@ -1,5 +1,6 @@
 """The caller's own player."""
 
+import asyncio
 import datetime as dt
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
@@ -15,7 +16,9 @@ from wordrace_shared.wire.players import Me, Rename, Session
 from wordrace_shared.wire.standings import Calendar, MatchList
 
 from ... import limits
-from ...backend.peers import PlayerChanged
+from ...backend.peers import ClubChanged, PlayerChanged
+from ...clubs import members
+from ...clubs.export import kept_about
 from ...context import Gateway
 from ...players import accounts, hiding, names, pro
 from ...players.credentials import Caller
@@ -27,6 +30,7 @@ from .common import (
     Cursor,
     Limit,
     as_download,
+    as_json,
     checked_cursor,
     checked_date,
     gateway_of,
@@ -113,8 +117,14 @@ async def erase(request: Call) -> Response[None]:
     gateway, caller = gateway_of(request), await signed_in(request, even_banned=True)
     async with gateway.database.transaction() as db:
         ended = await accounts.erase(db, caller.id)
+        club_ids = await members.erase(db, caller.id, gateway.clock())
     gateway.announce(PlayerChanged(caller.id, renamed=True, ended=ended))
-    await hiding.try_to_log(gateway.database, gateway.services, caller.id)
+    for club_id in club_ids:
+        gateway.announce_club(ClubChanged(club_id, renamed=caller.id))
+    await asyncio.gather(
+        hiding.try_to_log(gateway.database, gateway.services, caller.id),
+        gateway.outbox.flush(caller.id),
+    )
     return Response(None, cookies=[] if bearer_token(request) else [cookie(request, "")])
 
 
@@ -125,10 +135,14 @@ async def get_my_matches(
     limit: Limit = 50,
     cursor: Cursor = None,
 ) -> Response[MatchList]:
-    """The caller's matches, newest first."""
-    caller = await signed_in(request)
+    """The caller's matches, newest first, less the rounds of private clubs that they have left."""
+    gateway, caller = gateway_of(request), await signed_in(request)
     query = queries.GetMatches(caller.id, True, which, limit, checked_cursor(cursor))
-    return await relay(request, query)
+    page = await gateway.named(query)
+    if club_ids := {match.get("club_id") for match in page["matches"]} - {None}:
+        unreadable = club_ids - await gateway.access.readable_clubs(list(club_ids), caller.id)
+        page["matches"] = [m for m in page["matches"] if m.get("club_id") not in unreadable]
+    return as_json(page)
 
 
 @get("/me/calendar/{game:str}/{level:str}", security=SIGNED_IN)
@@ -148,8 +162,8 @@ async def export(request: Call) -> Response[dict[str, Any]]:
     gateway, caller = gateway_of(request), await changer(request, even_banned=True)
     async with gateway.database.connection() as db:
         player, periods = await accounts.describe(db, caller.id), await pro.periods(db, caller.id)
-        sources = await pro.sources(db, caller.id)
-    profile = await profile_of(gateway, caller.id, even_banned=True)
+        sources, in_clubs = await pro.sources(db, caller.id), await kept_about(db, caller.id)
+    profile = await profile_of(gateway, caller.id, own=True, even_banned=True)
     matches, cursor = [], None
     for _ in range(_MAX_EXPORT_PAGES):
         query = queries.GetMatches(caller.id, True, "all", queries.MAX_PAGE_SIZE, cursor)
@@ -172,6 +186,7 @@ async def export(request: Call) -> Response[dict[str, Any]]:
             }
             for each, source in zip(periods, sources, strict=False)
         ],
+        **in_clubs,
         "matches": matches,
         "next_cursor": cursor,
     }

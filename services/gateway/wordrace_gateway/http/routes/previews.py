@@ -13,7 +13,8 @@ from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES
 
 from ... import limits
-from .common import SIGNED_IN, Call, checked_match, gateway_of, relay, signed_in
+from .common import SIGNED_IN, Call, gateway_of, relay, signed_in
+from .readers import check_playable
 
 PREVIEWS = [info.preview for info in GAMES.values() if info.preview]
 
@@ -29,7 +30,8 @@ async def preview(request: Call, match_id: str) -> Response[AnyPreview]:
     caller = await signed_in(request, racing=True)
     gateway_of(request).limiter.spend(limits.PREVIEWS, caller.id)
     selection = _selection(request)
-    return await relay(request, commands.Preview(checked_match(match_id), caller.id, selection))
+    await check_playable(request, match_id, caller.id)
+    return await relay(request, commands.Preview(match_id, caller.id, selection))
 
 
 def _selection(request: Call) -> object:

@@ -38,7 +38,9 @@ from .common import (
 Around = Annotated[str | None, Parameter(description="Centre the page on the player of this id.")]
 
 
-async def profile_of(gateway: Gateway, player_id: str, *, even_banned: bool = False) -> Document:
+async def profile_of(
+    gateway: Gateway, player_id: str, *, own: bool, even_banned: bool = False
+) -> Document:
     bot, periods = True, tuple[queries.ProPeriod, ...]()
     if player_id not in HOUSE_BOTS:
         async with gateway.database.connection() as db:
@@ -46,7 +48,7 @@ async def profile_of(gateway: Gateway, player_id: str, *, even_banned: bool = Fa
             bot, periods = player["bot"], await pro.periods(db, player_id)
         if player["banned"] and not even_banned:
             raise accounts.unknown_player()
-    profile = await gateway.named(queries.GetProfile(player_id, periods))
+    profile = await gateway.named(queries.GetProfile(player_id, periods, own))
     profile["player"]["bot"] = bot
     return profile
 
@@ -122,7 +124,7 @@ async def get_live_matches(request: Call, limit: Limit = 50) -> Response[MatchLi
 async def get_profile(request: Call, player_id: str) -> Response[Profile]:
     """Ratings, statistics and streaks. Only the player sees the `tags` of their Dailies."""
     own = await viewer_id(request) == player_id
-    profile = await profile_of(gateway_of(request), checked_player(player_id))
+    profile = await profile_of(gateway_of(request), checked_player(player_id), own=own)
     for statistics in profile["statistics"]:
         # Two readings would tell the hand of today's play, and a Daily shows only its score.
         if statistics["mode"] == "daily" and not own:
