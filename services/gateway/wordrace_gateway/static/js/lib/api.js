@@ -25,7 +25,7 @@ export function queryString(query) {
 }
 
 /** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
-async function request(method, path, body) {
+export async function request(method, path, body) {
   let response, text;
   try {
     response = await fetch(`/api/v1${path}`, {
@@ -46,9 +46,9 @@ async function request(method, path, body) {
 }
 
 /** @param {string} path @param {Query} [query] */
-const get = (path, query = {}) => request("GET", path + queryString(query));
+export const get = (path, query = {}) => request("GET", path + queryString(query));
 /** @param {string} path @param {unknown} [body] */
-const post = (path, body) => request("POST", path, body);
+export const post = (path, body) => request("POST", path, body);
 const part = encodeURIComponent;
 
 export const api = {

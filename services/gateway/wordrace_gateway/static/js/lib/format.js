@@ -12,8 +12,14 @@ export const plural = (count, noun) => `${points(count)} ${noun}${count === 1 ? 
 /** @param {number} change */
 export const signed = (change) => (change < 0 ? `−${-change}` : `+${change}`);
 
-/** @param {number} place from 1 to 8 */
-export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
+/** @param {number} place */
+export function ordinal(place) {
+  const isTeen = Math.floor(place / 10) % 10 === 1;
+  return `${place}${(!isTeen && ["st", "nd", "rd"][(place % 10) - 1]) || "th"}`;
+}
+
+/** A user's text for a sentence, whose direction it then can't change. @param {string} text */
+export const isolated = (text) => `\u2068${text}\u2069`;
 
 /** @param {Wire.Rating} rating */
 export const ratingText = (rating) => `${rating.value}${rating.provisional ? "?" : ""}`;

@@ -1,6 +1,15 @@
 // This device's preferences. They last only for the visit where storage is switched off.
 
-const DEFAULTS = { theme: "system", sound: "off", game: "", level: "", bot: "adept", learnt: "" };
+const DEFAULTS = {
+  theme: "system",
+  sound: "off",
+  game: "",
+  level: "",
+  bot: "adept",
+  learnt: "",
+  clubs: "",
+  entered: "",
+};
 /** @type {Partial<typeof DEFAULTS>} */
 const unsaved = {};
 

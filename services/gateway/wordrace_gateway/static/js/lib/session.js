@@ -24,11 +24,14 @@ export function refreshMe() {
   return known;
 }
 
-/** Make a guest, unless this browser has a player. Another tab or device may have changed that. */
-export async function ensurePlayer() {
+/**
+ * Make a guest, unless this browser has a player. Another tab or device may have changed that.
+ * @param {string} [name] for the guest
+ */
+export async function ensurePlayer(name) {
   const register = async () => {
     if (await refreshMe()) return;
-    await api.register({});
+    await api.register({ name });
     await refreshMe();
   };
   await (navigator.locks ? navigator.locks.request("wordrace.register", register) : register());

@@ -50,11 +50,15 @@ export function leaders(match) {
   return racing.filter((seat) => seat.score === best);
 }
 
-/** @typedef {"cancelled" | "result" | "invitation" | "searching" | "lobby" | "waiting" | "race"} Phase */
+/** @typedef {"round" | "cancelled" | "result" | "invitation" | "searching" | "lobby" | "waiting" | "race"} Phase */
 
 /** @param {Wire.Match} match @param {boolean} watching chose not to take a seat @returns {Phase} */
 export function phaseOf(match, watching) {
   const own = ownSeat(match);
+  if (match.tournament_id) {
+    const over = match.status === "finished" || match.status === "cancelled";
+    return own && !over ? "race" : "round";
+  }
   if (match.status === "cancelled") return "cancelled";
   if (match.status === "finished") return "result";
   if (!own && !watching && seatsOpen(match)) return "invitation";

@@ -7,14 +7,16 @@ import { ownSeat } from "./fold.js";
 import { invitePanel } from "./invite.js";
 
 /** @param {import("./screen.js").Scene} scene @param {Wire.Match} match as it is now */
-export function openMenu({ game, send }, match) {
+export function openMenu({ game, send, crowd }, match) {
   const playing = match.status === "playing" && ownSeat(match)?.finished === false;
   const racing = match.mode === "challenge";
   function resign() {
     menu.close();
-    const cost = racing
-      ? "You'll rank below everyone who finishes."
-      : "The game ends with the score that you have.";
+    const cost = match.tournament_id
+      ? "Your round ends with the score that you have. You stay in the tournament."
+      : racing
+        ? "You'll rank below everyone who finishes."
+        : "The game ends with the score that you have.";
     confirm(racing ? "Resign?" : "End this game?", cost, racing ? "Resign" : "End game", () =>
       send({ type: "resign" }),
     );
@@ -37,7 +39,9 @@ export function openMenu({ game, send }, match) {
     h(
       "div",
       "actions",
-      button("", "Link to watch", () => dialog("Link to this match", invitePanel(match))),
+      crowd?.menu(),
+      !match.tournament_id &&
+        button("", "Link to watch", () => dialog("Link to this match", invitePanel(match))),
       playing && button("danger", racing ? "Resign" : "End game", resign),
     ),
   );

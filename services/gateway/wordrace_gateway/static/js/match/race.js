@@ -22,6 +22,7 @@ const LINGER_MS = 900;
 /** @param {Wire.Match} match */
 export function standing(match) {
   const own = ownSeat(match);
+  if (match.tournament_id) return "Tournament round";
   if (match.mode !== "challenge")
     return `${modeName(match.mode)} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
   if (match.seats.length < 2) return "Set a score to beat";
@@ -60,7 +61,7 @@ function announceRivals(before, now) {
 
 /** @param {Scene} scene @returns {PhaseView} */
 export function race(scene) {
-  const { game, signal } = scene;
+  const { game, signal, crowd } = scene;
   let { match } = scene;
   const player = match.you == null ? null : game.playerView(scene.send, signal);
   const panels = seatPanels(game, signal, player ? "Rivals" : "Players");
@@ -72,6 +73,8 @@ export function race(scene) {
     dialog("Invite a friend", invitePanel(match)),
   );
   const archived = match.mode === "daily" && listingOf(match.game)?.archive && player;
+  const [backTo, backName] =
+    match.tournament_id && !crowd ? [`/t/${match.tournament_id}`, "Tournament"] : ["/", "Home"];
 
   if (!player && !scene.watching && match.mode === "challenge")
     toast("This race is full, so you're watching.");
@@ -82,9 +85,9 @@ export function race(scene) {
     h(
       "header",
       "bar",
-      h("a", { class: "icon-button", href: "/", "aria-label": "Home" }, icon("back")),
+      h("a", { class: "icon-button", href: backTo, "aria-label": backName }, icon("back")),
       h("h1", { tabindex: -1 }, gameTitle(match)),
-      h("p", "scoreline", score, lead),
+      h("p", "scoreline", score, crowd?.lead ?? lead),
       h(
         "div",
         "bar-end",
@@ -94,7 +97,13 @@ export function race(scene) {
         iconButton("menu", "Menu", () => openMenu(scene, match)),
       ),
     ),
-    h("div", "track", player ? h("div", "stage", player.element) : shared, panels.element),
+    h(
+      "div",
+      "track",
+      crowd?.strip,
+      player ? h("div", "stage", player.element) : shared,
+      panels.element,
+    ),
     timer.countdown,
   );
 

@@ -14,6 +14,7 @@ import { phaseOf } from "./fold.js";
 import { invitation, lobby, searching, waiting } from "./lobby.js";
 import { race } from "./race.js";
 import { result } from "./result.js";
+import { round } from "./round.js";
 
 /** @import { Game } from "../games/types.js" */
 /** @import { Phase } from "./fold.js" */
@@ -24,9 +25,15 @@ import { result } from "./result.js";
  * @property {Game} game
  * @property {AbortSignal} signal ends with the phase
  * @property {boolean} watching the viewer came to watch, and not to play
+ * @property {Crowd} [crowd]
  * @property {(intent: import("./connection.js").Intent) => void} send
  * @property {() => void} reconnect
  * @property {(join: () => Promise<unknown>) => Promise<void>} takeSeat
+ *
+ * @typedef {object} Crowd what a tournament puts around a player's board, in place of rivals' seats
+ * @property {HTMLElement} lead goes under the score
+ * @property {HTMLElement} strip
+ * @property {() => import("../lib/dom.js").Child} menu more buttons for the menu
  *
  * @typedef {object} PhaseView
  * @property {HTMLElement} element
@@ -36,16 +43,16 @@ import { result } from "./result.js";
  */
 
 /** @type {Record<Phase, (scene: Scene) => PhaseView>} */
-const VIEWS = { cancelled, invitation, lobby, race, result, searching, waiting };
+const VIEWS = { cancelled, invitation, lobby, race, result, round, searching, waiting };
 // Most gaps are over sooner than this, and moves are queued through them.
 const QUIET_GAP_MS = 700;
 
 /**
  * @param {string} id
  * @param {AbortSignal} pageSignal
- * @param {{watching?: boolean, onOver?: () => void}} [options]
+ * @param {{watching?: boolean, crowd?: Crowd, onOver?: (match?: Wire.Match) => void}} [options]
  */
-export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
+export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } = {}) {
   const body = h("div", "phase", loading());
   const banner = h("p", { class: "reconnecting", role: "status" });
   const life = new AbortController();
@@ -89,7 +96,7 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
     shown?.end.abort();
     const end = new AbortController();
     const { send, reopen: reconnect } = connection;
-    const scene = { match, game, signal: end.signal, watching, send, reconnect, takeSeat };
+    const scene = { match, game, signal: end.signal, watching, crowd, send, reconnect, takeSeat };
     const view = VIEWS[phase](scene);
     shown = { key: keyOf(match), view, end };
     view.update?.(match, pending);
@@ -103,7 +110,7 @@ export function matchScreen(id, pageSignal, { watching = false, onOver } = {}) {
     changing = false;
     if (!first) body.querySelector("h1")?.focus({ preventScroll: true });
     if (!first && phase === "result" && match.winners.includes(match.you ?? -1)) sound("win");
-    if (phase === "result" || phase === "cancelled") onOver?.();
+    if (match.status === "finished" || match.status === "cancelled") onOver?.(match);
   }
 
   /** @param {HTMLElement} reason */

@@ -9,10 +9,13 @@ import { whoAmI } from "../lib/session.js";
 import { msUntil, setServerTime } from "../lib/time.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { matchRow } from "../ui/match-list.js";
+import { publicTournaments } from "../ui/tournament-list.js";
 import { soloCards } from "./home/cards.js";
+import { gameNight } from "./home/game-night.js";
 import { hero } from "./home/hero.js";
 
 const OPEN_GAMES_SHOWN = 3;
+const TOURNAMENTS_SHOWN = 4;
 
 /** @param {HTMLElement} element */
 async function showOpenGames(element) {
@@ -36,6 +39,7 @@ async function showOpenGames(element) {
 export default async function homePage() {
   const [today] = await Promise.all([api.today(), loadRules()]);
   setServerTime(today.now);
+  const night = gameNight();
   const games = await Promise.all(
     playableGames().map(async (game) => ({
       ...game,
@@ -47,10 +51,14 @@ export default async function homePage() {
   const open = h("div", { hidden: true });
   // Races need no database, so the page stands without this list.
   showOpenGames(open).catch(() => {});
+  const tournaments = publicTournaments(TOURNAMENTS_SHOWN);
+  tournaments.refresh();
   return h(
     "div",
     { class: "stack", "data-title": "Wordrace" },
+    raced.length > 0 && (await night),
     raced.length ? hero(raced) : pageHead("Play"),
+    tournaments.element,
     h(
       "p",
       "quiet",

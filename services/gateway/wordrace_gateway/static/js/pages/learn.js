@@ -1,19 +1,16 @@
-// The walk-through: the real game's view, answered by a script in place of the server.
-
 import { listingOf, playableGames } from "../games/catalog.js";
 import { loadModule } from "../games/shipped.js";
 import { loadGame, noGames, noView } from "../games/view.js";
-import { announce, dropToast, toast } from "../lib/announce.js";
-import { fill, h } from "../lib/dom.js";
-import { setPref } from "../lib/prefs.js";
+import { h } from "../lib/dom.js";
 import { levelOf, loadRules } from "../lib/rules.js";
 import { raceBot } from "../match/start.js";
+import { walkThrough } from "../match/walk-through.js";
 import { button, linkButton, tabs } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { bullets, pageHead } from "../ui/layout.js";
 
 /** @import { Listing } from "../games/catalog.js" */
-/** @import { Game, Lesson } from "../games/types.js" */
+/** @import { Game } from "../games/types.js" */
 
 /** @param {string} shown */
 const gameTabs = (shown) =>
@@ -38,83 +35,6 @@ const inBrief = (listing, game, invited) =>
     h("div", "panel", bullets(...game.howToPlay()), h("div", "actions", wayOn(listing, invited))),
   );
 
-/** @param {Listing} listing @param {Game} game @param {Lesson[]} lessons @param {string | null} invited @param {AbortSignal} signal */
-function walkThrough(listing, game, lessons, invited, signal) {
-  const table = { game: listing.id, level: levelOf(listing.id, null).id };
-  const coach = h("div", "coach");
-  const stage = h("div", "stage");
-  const progress = h("span", "lead");
-  let current = new AbortController();
-  signal.addEventListener("abort", () => current.abort());
-
-  /** @param {number} index */
-  function teach(index) {
-    const { ask, before, move, after, praise, match: fields } = lessons[index];
-    const match = /** @type {Wire.Match} */ ({
-      ...table,
-      id: "",
-      mode: "challenge",
-      status: "playing",
-      ...fields,
-    });
-    const seat = /** @type {Wire.Seat} */ ({ seat: 0, score: 0, moves: 0, finished: false });
-    let passed = false;
-    dropToast();
-    current.abort();
-    current = new AbortController();
-
-    const onward = () => {
-      if (index + 1 < lessons.length) return button("", "Next", () => teach(index + 1));
-      setPref("learnt", "yes");
-      return wayOn(listing, invited);
-    };
-
-    /** @param {import("../match/connection.js").Intent} intent */
-    async function answer(intent) {
-      if (passed) return;
-      if (JSON.stringify(intent) !== JSON.stringify(move)) {
-        view.update(match, { ...seat, ...before }, []);
-        return toast(`Not yet. ${ask}`);
-      }
-      passed = true;
-      dropToast();
-      view.update(match, { ...seat, ...after, moves: 1 }, []);
-      await view.settled();
-      const next = onward();
-      fill(coach, h("p", {}, praise), next);
-      announce(praise);
-      next.focus();
-    }
-
-    const view = game.playerView(answer, current.signal, after);
-    view.update(match, { ...seat, ...before }, []);
-    fill(stage, view.element);
-    fill(progress, `Step ${index + 1} of ${lessons.length}`);
-    const words = h("p", { tabindex: -1 }, ask);
-    fill(coach, words);
-    words.focus();
-  }
-  teach(0);
-
-  return h(
-    "section",
-    `race ${listing.id}`,
-    h(
-      "header",
-      "bar",
-      h(
-        "a",
-        { class: "icon-button", href: invited || "/", "aria-label": "Leave the walk-through" },
-        icon("close"),
-      ),
-      h("h1", {}, `Learn ${listing.title}`),
-      h("p", "scoreline", progress),
-      h("div", "bar-end", !invited && gameTabs(listing.id)),
-    ),
-    h("div", "lesson", coach, stage),
-  );
-}
-
 /** @type {import("../lib/router.js").Page} */
 export default async function learnPage({ query, signal }) {
   await loadRules();
@@ -126,7 +46,13 @@ export default async function learnPage({ query, signal }) {
   ]);
   if (!game) return noView(listing.id);
   const invited = query.get("match") && `/m/${encodeURIComponent(query.get("match") ?? "")}`;
-  return lessons
-    ? walkThrough(listing, game, lessons(), invited, signal)
-    : inBrief(listing, game, invited);
+  if (!lessons) return inBrief(listing, game, invited);
+  const exit = h(
+    "a",
+    { class: "icon-button", href: invited || "/", "aria-label": "Leave the walk-through" },
+    icon("close"),
+  );
+  const barEnd = !invited && gameTabs(listing.id);
+  const frame = { exit, barEnd, wayOn: () => wayOn(listing, invited) };
+  return walkThrough(listing, game, lessons(), frame, signal);
 }

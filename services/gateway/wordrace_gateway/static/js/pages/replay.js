@@ -1,6 +1,6 @@
 import { gameTitle } from "../games/catalog.js";
 import { loadGame, noView } from "../games/view.js";
-import { api } from "../lib/api.js";
+import { api, queryString } from "../lib/api.js";
 import { fill, h, set } from "../lib/dom.js";
 import { clockText, points } from "../lib/format.js";
 import { onKeys } from "../lib/keys.js";
@@ -14,7 +14,14 @@ import { pageHead, panel } from "../ui/layout.js";
 import { notice } from "../ui/notices.js";
 import { playerName, silks } from "../ui/players.js";
 import { scoreGraph } from "./replay/graph.js";
-import { statesOf, stepsBy, worstMisses } from "./replay/timeline.js";
+import {
+  comparable,
+  seatedTogether,
+  sideBySide,
+  statesOf,
+  stepsBy,
+  worstMisses,
+} from "./replay/timeline.js";
 
 const MISSES_SHOWN = 5;
 // Long thought is cut short, and a flurry is slowed enough to follow.
@@ -63,9 +70,18 @@ const missedMoves = (match, steps, game, seek) =>
 
 /** @type {import("../lib/router.js").Page} */
 export default async function replayPage({ params: [id], query, signal }) {
-  const [match] = await Promise.all([api.match(id), loadRules()]);
-  if (!match.seed) {
-    const when = match.mode === "daily" ? "every game of its day has ended" : "the match is over";
+  const beside = query.get("beside") === id ? null : query.get("beside");
+  const [first, other] = await Promise.all([
+    api.match(id),
+    beside ? api.match(beside) : null,
+    loadRules(),
+  ]);
+  if (!first.seed) {
+    const when = first.tournament_id
+      ? "the round has ended for everyone"
+      : first.mode === "daily"
+        ? "every game of its day has ended"
+        : "the match is over";
     return notice(
       "WAIT",
       "No replay yet",
@@ -73,11 +89,22 @@ export default async function replayPage({ params: [id], query, signal }) {
       linkButton("primary", "See the match", `/m/${id}?watch`),
     );
   }
-  const [{ start, steps }, game] = await Promise.all([
+  if (other && !comparable(first, other)) {
+    return notice(
+      "DIFF",
+      "These can't be replayed together",
+      "Only two players' own games of the same letters go side by side.",
+      linkButton("primary", "Replay the first", `/m/${id}/replay`),
+    );
+  }
+  const [replay, otherReplay, game] = await Promise.all([
     wholeReplay(id, signal),
-    loadGame(match.game),
+    other && wholeReplay(other.id, signal),
+    loadGame(first.game),
   ]);
-  if (!game) return noView(match.game);
+  if (!game) return noView(first.game);
+  const match = other ? seatedTogether(first, other) : first;
+  const { start, steps } = otherReplay ? sideBySide(replay, otherReplay) : replay;
   const { moveText } = game;
   const unplaced = start.seats.map((seat) => ({ ...seat, place: null, resigned: null }));
   const states = statesOf({ ...start, you: null, seats: unplaced }, steps);
@@ -117,7 +144,8 @@ export default async function replayPage({ params: [id], query, signal }) {
     after(
       300,
       signal,
-      () => at === resting && noteAddress(`/m/${id}/replay${at ? `?at=${at}` : ""}`),
+      () =>
+        at === resting && noteAddress(`/m/${id}/replay${queryString({ beside, at: at || null })}`),
     );
   }
 
@@ -159,7 +187,9 @@ export default async function replayPage({ params: [id], query, signal }) {
       h(
         "div",
         "actions",
-        linkButton("small", "Result", `/m/${id}?watch`),
+        match.tournament_id
+          ? linkButton("small", "Tournament", `/t/${match.tournament_id}`)
+          : linkButton("small", "Result", `/m/${id}?watch`),
         h(
           "a",
           {

@@ -9,7 +9,7 @@ import { explain } from "./notices.js";
  * @param {(value: string) => Promise<unknown>} submit
  */
 export function oneFieldForm({ name, action, value = "", autocomplete = "off" }, submit) {
-  const id = name.toLowerCase().replaceAll(" ", "-");
+  const id = name.toLowerCase().replaceAll(" ", "-").replace("?", "");
   const error = h("p", { class: "error", role: "alert", id: `${id}-error` });
   const input = h("input", {
     id,

@@ -16,6 +16,8 @@ const PATHS = {
   flame: "M12 3c1 5 6 6 6 12a6 6 0 01-12 0c0-2 1-4 2-5l2 2c2-3 1-6 2-9z",
   list: "M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5",
   menu: "M4 7h16M4 12h16M4 17h16",
+  more: "M5 12h.5m6.25 0h.5m6.25 0h.5",
+  screen: "M3 5h18v12H3zm5 16h8",
   pause: "M8 5v14m8-14v14",
   person: "M8 8a4 4 0 108 0 4 4 0 10-8 0M4 21c1-8 15-8 16 0",
   play: "M7 4l13 8-13 8z",

@@ -10,7 +10,9 @@ import { icon } from "./icons.js";
 
 /** @param {Wire.MatchSummary} match @param {Wire.SeatSummary | undefined} own @returns {Child[]} */
 function state(match, own) {
-  if (match.status === "cancelled") return ["Cancelled"];
+  if (match.status === "cancelled") return [match.tournament_id ? "No score" : "Cancelled"];
+  if (match.tournament_id)
+    return [match.status === "finished" ? points(match.seats[0]?.score) : "Running"];
   if (match.status !== "finished" && !own)
     return [[icon("eye"), ` ${match.spectators ?? 0}`, unseen(" watching")]];
   if (match.status !== "finished") {
@@ -34,7 +36,9 @@ export function matchRow(match, playerId) {
     .filter((seat) => seat !== own)
     .map(({ player }) => `\u2068${player.name}\u2069${player.bot ? " (bot)" : ""}`);
   const title = !names.length
-    ? modeName(match.mode)
+    ? match.tournament_id
+      ? "Tournament round"
+      : modeName(match.mode)
     : own
       ? `v ${listText(names)}`
       : names.join(" v ");
@@ -44,12 +48,15 @@ export function matchRow(match, playerId) {
     match.date ? dayText(match.date) : own && momentText(match.created_at),
   ];
   const [headline, note] = state(match, own);
+  // A round is best played from its tournament's page, which carries on into the next.
+  const running = own && match.tournament_id && !match.ended_at;
+  const href = running ? `/t/${match.tournament_id}` : `/m/${match.id}${own ? "" : "?watch"}`;
   return h(
     "li",
     match.game,
     h(
       "a",
-      { href: `/m/${match.id}${own ? "" : "?watch"}` },
+      { href },
       h("span", { class: "emblem", "aria-hidden": true }, titleOf(match.game)[0]),
       h("span", "what", h("b", {}, title), h("span", "quiet", details.filter(Boolean).join(" · "))),
       h("span", "how", h("b", {}, headline), note && h("span", "quiet", note)),

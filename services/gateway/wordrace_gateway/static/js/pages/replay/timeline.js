@@ -9,6 +9,24 @@ export function statesOf(start, steps) {
   return states;
 }
 
+/** Each is one player's game, and they had the same letters. @param {Wire.Match} a @param {Wire.Match} b */
+export const comparable = (a, b) =>
+  a.seed === b.seed &&
+  a.game === b.game &&
+  a.level === b.level &&
+  a.seats.length === 1 &&
+  b.seats.length === 1;
+
+/** @param {Wire.Match} a @param {Wire.Match} b @returns {Wire.Match} */
+export const seatedTogether = (a, b) => ({ ...a, seats: [a.seats[0], { ...b.seats[0], seat: 1 }] });
+
+/** Two one-seat replays as one, each on its own clock. @param {Wire.Replay} a @param {Wire.Replay} b */
+export function sideBySide(a, b) {
+  const moved = b.steps.map((step) => ({ ...step, change: { ...step.change, seat: 1 } }));
+  const steps = [...a.steps, ...moved].sort((one, other) => one.at_ms - other.at_ms);
+  return { start: seatedTogether(a.start, b.start), steps };
+}
+
 /** How many steps had been made by this time. @param {Wire.ReplayStep[]} steps @param {number} ms */
 export const stepsBy = (steps, ms) => steps.findLastIndex((step) => step.at_ms <= ms) + 1;
 
