@@ -12,7 +12,18 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench import appends, history, memory, moves, plot, ranks, rebuilds, rig, waits
+from tests.bench import (
+    appends,
+    history,
+    memory,
+    moves,
+    plot,
+    ranks,
+    rebuilds,
+    rig,
+    tournaments,
+    waits,
+)
 from tests.rules.measure import drop_cpu_us
 from wordrace.local.programs import MIN_NATS, find_nats
 
@@ -20,6 +31,7 @@ PARTS = {
     "throughput": lambda options: moves.throughput(options.runs),
     "latency": lambda options: moves.latency(options.runs),
     "fanout": lambda options: moves.fanout(options.runs),
+    "tournament": lambda options: tournaments.measure(options.runs),
     "appends": lambda options: appends.measure(options.runs),
     "sockets": lambda _: memory.sockets(),
     "ranks": lambda _: ranks.measure(),
@@ -39,6 +51,9 @@ AT_MOST = {
     "kb_per_socket": 35,
     "rank_growth": 2.0,
     "history_growth": 1.2,
+    "tournament_growth": 1.5,
+    "tournament_p99_ms": 100,
+    "tournament_first_letter_ms": 250,
 }
 
 

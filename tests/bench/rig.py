@@ -111,10 +111,18 @@ def _client(name, url):
 
 
 @contextmanager
-def wordrace():
+def second_client(server):
+    """Its load is kept out of the event loop that takes the first client's times."""
+    with _client(server.name, server.stack.url) as client:
+        yield Server(server.name, server.pids, client, server.stack)
+
+
+@contextmanager
+def wordrace(rate_limits="off"):
     """One of each service, as shipped but for the rate limits. WORDRACE_PARTITIONS is passed on."""
+    env = {"WORDRACE_PARTITIONS": os.environ.get("WORDRACE_PARTITIONS")}
     with (
-        Stack(env={"WORDRACE_PARTITIONS": os.environ.get("WORDRACE_PARTITIONS")}) as stack,
+        Stack(env=env | {"WORDRACE_RATE_LIMITS": rate_limits}) as stack,
         _client("wordrace", stack.url) as client,
     ):
         pids = {

@@ -5,12 +5,16 @@ import { createInterface } from "node:readline";
 
 import { openLanes, playLanes } from "./lanes.js";
 import { several, sleep, until } from "./race.js";
+import * as tournaments from "./tournaments.js";
 import { api, newMatch, newPlayer, watch } from "./wordrace.js";
 
 const [server, url] = process.argv.slice(2);
 const { openRace } = await import(`./${server}.js`);
 let races = [];
 let lanes = [];
+const clubs = {};
+let lobbies = [];
+let spectators = [];
 
 const orders = {
   async open_lanes(count, movesEach) {
@@ -86,6 +90,28 @@ const orders = {
     };
     await several(count, pair, count);
     return played;
+  },
+
+  /** Opens a lobby in each of `count` clubs of `size` players, and gives the tournaments' ids. */
+  async open_lobbies(count, size) {
+    clubs[size] ??= await several(count, () => tournaments.openClub(url, size));
+    lobbies = await several(count, (index) => tournaments.openLobby(url, clubs[size][index]));
+    return lobbies.map((lobby) => lobby.id);
+  },
+
+  play_lobbies: (moves) => tournaments.playLobbies(url, lobbies, moves),
+
+  async spectate(id, count) {
+    spectators = await tournaments.addSpectators(url, id, count);
+    await until(() => spectators.every((each) => each.snapshot));
+  },
+
+  /** Waits until every spectator has the final table, and says what one of them was sent. */
+  async stop_spectating() {
+    await until(() => spectators.every((each) => tournaments.says(each, '"status":"finished"')));
+    tournaments.leave(spectators.map((each) => each.follower));
+    const { frames, bytes } = spectators[0].follower;
+    return { frames, bytes };
   },
 };
 
