@@ -8,9 +8,11 @@ import pytest
 from tests.game.evening import Evening, players
 from tests.game.rig import code_of
 from wordrace_game.hosting.agendas import MAX_OPEN
+from wordrace_game.hosting.tournament_store import tournament_key
 from wordrace_game.tournament.schedule import next_start_ms
 from wordrace_shared.contracts import tournament_commands as tcmd
 from wordrace_shared.contracts.dates import to_datetime, to_ms
+from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.tournament_events import Series
 
 TWO = players(2)
@@ -157,3 +159,54 @@ async def test_a_club_has_a_limit_on_open_tournaments_and_can_call_them_all_off(
     await first.worker.ask(tcmd.CloseAgenda(first.club_id))
     await first.advance()
     assert (await first.agenda())["tournaments"] == []
+
+
+async def test_a_start_and_a_new_tournament_of_one_club_never_wait_for_each_other(rig, monkeypatch):
+    first = await Evening.make(rig, entrants=TWO)
+    agendas = first.worker.handlers.tournaments.agendas
+    load, is_busy = agendas._load, agendas.is_busy
+    listing, starting = asyncio.Event(), asyncio.Event()
+
+    async def load_once_starting(agenda):
+        listing.set()
+        await starting.wait()
+        return await load(agenda)
+
+    def say_starting(*arguments, **options):
+        starting.set()
+        return is_busy(*arguments, **options)
+
+    monkeypatch.setattr(agendas, "_load", load_once_starting)
+    monkeypatch.setattr(agendas, "is_busy", say_starting)
+    async with asyncio.timeout(20), asyncio.TaskGroup() as tasks:
+        tasks.create_task(Evening.make(rig, like=first, starts_at=in_s(rig, 60)))
+        await listing.wait()
+        await first.start(1)
+    listed = (await first.agenda())["tournaments"]
+    assert [each["status"] for each in listed] == ["playing", "waiting"]
+
+
+async def test_a_turn_that_is_taken_after_its_draw_was_dropped_holds_nobody_up(rig):
+    first = await Evening.make(rig, entrants=TWO)
+    second = await Evening.make(rig, entrants=TWO, like=first)
+    # As a worker does that was paused on its way to start the round.
+    hosting = first.worker.handlers.tournaments
+    await hosting.agendas.take_turn(await hosting.store.get(tournament_key(first.id)))
+    assert (await second.start(1))["status"] == "playing"
+    assert await code_of(first.start(1)) == "tournament_under_way"
+
+
+async def test_a_round_that_is_drawn_again_has_the_players_of_that_moment(rig, monkeypatch):
+    stays, goes, comes = players(3)
+    evening = await Evening.make(rig, ["unsaid"] * 2, [stays, goes])
+
+    async def dying(*_):
+        raise NoReply
+
+    with monkeypatch.context() as patch, pytest.raises(NoReply):
+        patch.setattr(evening.worker.handlers.matches, "change", dying)
+        await evening.start(1)
+    assert (await evening.join(comes))["status"] == "waiting"
+    await evening.bar(goes, removed=True)
+    assert (await evening.advance(60))["status"] == "playing"
+    assert list(await evening.match_ids()) == [stays, comes]

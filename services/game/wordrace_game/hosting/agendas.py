@@ -1,7 +1,8 @@
 """Each club's list of open tournaments, and which one of them may play.
 
 A tournament is listed before it is made. It takes the club's turn once its first round is drawn and
-before that round starts, and keeps it until it is over. So no two are ever under way at once.
+before that round starts, and keeps it until it is over or that draw is dropped. So no two are ever
+under way at once.
 """
 
 from msgspec.structs import replace
@@ -39,6 +40,11 @@ def _prominence(state: Tournament) -> tuple[int, int]:
 
 class Agendas:
     def __init__(self, log: Log[Event], clock: Clock, tournaments: TournamentStore) -> None:
+        """`tournaments` must be a store that nothing else uses.
+
+        A decision holds its tournament's lock while it asks the agenda, and the agenda holds its
+        own while it reads tournaments. If those were the same locks, two could wait for ever.
+        """
         self._stored = Repository(LastValue[Event](), log, clock)
         self._tournaments = tournaments
 
@@ -47,19 +53,19 @@ class Agendas:
 
         async def decision(draft: Draft[Event, Event]) -> None:
             agenda = _value(draft.before)
-            if tournament_id in dict(agenda.listed):
-                return
             found = await self._load(agenda)
+            # One that is listed again gets a new time, or it could be dropped just as it is made.
+            others = [pair for pair in agenda.listed if pair[0] != tournament_id]
             listed = [
                 (each, at_ms)
-                for each, at_ms in agenda.listed
+                for each, at_ms in others
                 if (not found[each].over if each in found else draft.now_ms - at_ms < IN_FLIGHT_MS)
             ]
             if bounded and len(listed) >= MAX_OPEN:
                 detail = f"The club has {MAX_OPEN} tournaments open. Cancel one first."
                 raise Refusal(409, "too_many_tournaments", detail)
-            holder = agenda.holder if agenda.holder in dict(listed) else None
             listed.append((tournament_id, draft.now_ms))
+            holder = agenda.holder if agenda.holder in dict(listed) else None
             draft.add(AgendaSet(tuple(listed), holder, _last(agenda, found)))
 
         await self._stored.run(log_key("club", club_id), decision)
@@ -67,7 +73,8 @@ class Agendas:
     async def take_turn(self, state: Tournament) -> bool:
         async def decision(draft: Draft[Event, Event]) -> None:
             agenda = _value(draft.before)
-            if agenda.holder != state.id and not await self._is_open(agenda.holder):
+            # The holder writes too. That shuts out a rival who looked at it before it was drawn.
+            if agenda.holder == state.id or not await self._uses_turn(agenda.holder):
                 draft.add(replace(agenda, holder=state.id))
 
         stored = await self._stored.run(log_key("club", state.created.club_id), decision)
@@ -75,7 +82,7 @@ class Agendas:
 
     async def is_busy(self, club_id: str, *, besides: str) -> bool:
         holder = (await self._find(club_id)).holder
-        return holder != besides and await self._is_open(holder)
+        return holder != besides and await self._uses_turn(holder)
 
     async def open_tournaments(self, club_id: str) -> list[Tournament]:
         return _open(await self._load(await self._find(club_id)))
@@ -88,9 +95,9 @@ class Agendas:
     async def _find(self, club_id: str) -> AgendaSet:
         return _value(await self._stored.find(log_key("club", club_id)))
 
-    async def _is_open(self, tournament_id: str | None) -> bool:
+    async def _uses_turn(self, tournament_id: str | None) -> bool:
         state = await self._tournament(tournament_id) if tournament_id else None
-        return state is not None and not state.over
+        return state is not None and not state.over and bool(state.rounds or state.draw)
 
     async def _load(self, agenda: AgendaSet) -> dict[str, Tournament]:
         found = {each: await self._tournament(each) for each, _ in agenda.listed}

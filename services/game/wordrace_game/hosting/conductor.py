@@ -162,7 +162,10 @@ class Conductor:
             elif made and draft.now_ms < last_ms:
                 draft.add(ev.RoundStarted(draw.round))
             else:
-                await self._draw(draft, draw.players)
+                # Some may have come or gone since. But a start that was allowed goes ahead.
+                players = decide.players_of_next_round(draft.state)
+                enough = len(players) >= decide.MIN_PLAYERS
+                await self._draw(draft, players if enough else draw.players)
 
         await self._tournaments.change(tournament_key(state.id), decision)
 

@@ -58,9 +58,11 @@ class LiveRounds:
         """The tournament's running round, which is followed from now on if it is ours."""
         running = self._followed.get(state.id)
         if running is None or running.number != len(state.rounds):
+            # A slow command can come with an earlier round, which must not displace this one.
+            newest = running is None or running.number < len(state.rounds)
             match_ids = self._round_matches.latest_ids(state)
             running = RunningRound(len(state.rounds), match_ids, self._matches)
-            if self._owns(state.id) and len(self._followed) < MAX_FOLLOWED:
+            if newest and self._owns(state.id) and len(self._followed) < MAX_FOLLOWED:
                 self._followed[state.id] = running
                 self._tasks.spawn(self._keep_following(state.id, running))
         return running

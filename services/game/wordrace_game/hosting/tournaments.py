@@ -50,7 +50,7 @@ class Tournaments:
         self._switch, self._owns = switch, owns
         self.tasks = Tasks()
         self.store = store = TournamentStore(log, clock, reminders, publish)
-        self.agendas = Agendas(log, clock, store)
+        self.agendas = Agendas(log, clock, TournamentStore(log, clock, reminders, publish))
         self._round_matches = of_rounds = RoundMatches(matches, secret)
         self.live = LiveRounds(store, matches, of_rounds, clock, owns, publish, self.tasks)
         self.conductor = Conductor(
