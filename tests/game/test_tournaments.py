@@ -215,3 +215,17 @@ async def test_a_round_whose_worker_dies_while_starting_it_starts_once_with_its_
     assert (await evening.advance(outage_s))["status"] == "playing"
     assert {(await evening.match(each))["status"] for each in players(5)} == {"countdown"}
     assert len(await rig.events(f"0tour{evening.id}", RoundStarted)) == 1
+
+
+async def test_a_round_goes_on_without_a_match_that_is_damaged(rig):
+    evening = await Evening.make(rig, ["unsaid"], [ANN, BEN, CAT])
+    await evening.start(1)
+    for player_id in (ANN, BEN, CAT):
+        await evening.play(player_id, 2)
+    damaged = (await evening.match_ids())[CAT]
+    await rig.log.append(damaged, b"not an entry", (await rig.log.last(damaged)).sequence)
+    evening.worker = await rig.worker()
+    assert rows(await evening.look(), "in_round") == {ANN: [True], BEN: [True], CAT: [False]}
+    ended = await evening.advance(240)
+    assert ended["status"] == "finished"
+    assert rows(ended, "points") == {ANN: [100], BEN: [100], CAT: [0]}

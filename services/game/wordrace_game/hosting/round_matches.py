@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 
 from wordrace_shared.contracts.commands import Actor
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Created, Scheduled
 from wordrace_shared.contracts.ids import round_id
 from wordrace_shared.contracts.tournament_events import RoundDrawn, RoundEntered
@@ -18,11 +19,17 @@ from ..play.match_store import MatchStore
 MAX_AT_ONCE = 16
 MAX_ROUNDS_CACHED = 500
 
+# A backup that was made just as a round started can lack some of its matches.
+_LOST = ("match_damaged", "unknown_match")
+
 
 async def few_at_a_time(
     keys: Iterable[str], work: Callable[[str], Awaitable[Match]]
 ) -> list[Match]:
-    """In the order given. After a failure no more are begun, and the first error is raised."""
+    """The matches in the order given, less any that is lost, so that its round can go on.
+
+    After any other failure no more are begun, and the first error is raised.
+    """
     keys, done = list(keys), dict[str, Match]()
     waiting = keys[::-1]
 
@@ -30,12 +37,16 @@ async def few_at_a_time(
         try:
             while waiting:
                 key = waiting.pop()
-                done[key] = await work(key)
+                try:
+                    done[key] = await work(key)
+                except Refusal as refusal:
+                    if refusal.code not in _LOST:
+                        raise
         finally:
             waiting.clear()
 
     await asyncio.gather(*(take_turns() for _ in range(min(MAX_AT_ONCE, len(keys)))))
-    return [done[key] for key in keys]
+    return [done[key] for key in keys if key in done]
 
 
 class RoundMatches:

@@ -77,8 +77,16 @@ class RunningRound:
                 for match_id, at_s in self._heard_at_s.items()
                 if match_id not in known or (at_s < since_s and not known[match_id].over)
             ]
-            for match in await few_at_a_time(silent, self._matches.get):
+            found = await few_at_a_time(silent, self._matches.get)
+            for match in found:
                 self.see(match)
+            for lost in set(silent) - {match.id for match in found}:
+                self._forget(lost)
+
+    def _forget(self, lost: str) -> None:
+        self.match_ids = {player: each for player, each in self.match_ids.items() if each != lost}
+        del self._heard_at_s[lost]
+        self.progress.pop(lost, None)
 
     async def live(self, state: Tournament) -> Live:
         if len(self.progress) < len(self.match_ids):
