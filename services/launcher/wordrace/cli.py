@@ -28,7 +28,9 @@ def main(argv: list[str] | None = None) -> None:
     args = _parser(with_admin=argv[:1] == ["admin"]).parse_args(argv)
     try:
         if said := args.perform(args):
-            print(said)
+            # A player's name can have letters that the output's encoding lacks.
+            encoding = sys.stdout.encoding or "utf-8"
+            print(said.encode(encoding, "backslashreplace").decode(encoding))
     except (LaunchError, SettingsError, Refusal) as error:
         sys.exit(f"wordrace: {error}")
     except OSError as error:

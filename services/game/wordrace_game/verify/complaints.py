@@ -17,3 +17,8 @@ def expect(name: str, given: object, found: object) -> None:
 def quoted(value: object) -> str:
     """The file's own text must not reach a terminal as it is."""
     return json.dumps(value)[:_MAX_QUOTED]
+
+
+def quoted_name(name: str) -> str:
+    """A name in any script stays readable, unless something in it could steer a terminal."""
+    return json.dumps(name, ensure_ascii=not name.isprintable())[:_MAX_QUOTED]

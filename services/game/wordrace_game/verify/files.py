@@ -32,8 +32,13 @@ def read_record(data: bytes) -> Record | TournamentRecord:
         document = json.loads(data)
     except (ValueError, RecursionError):
         raise Disproved(_why_unreadable(data)) from None
-    if not isinstance(document, dict) or not isinstance(document.get("format"), int):
+    if not isinstance(document, dict) or "format" not in document:
         raise Disproved("The file is JSON, but it is not a tournament or match record.")
+    if not isinstance(document["format"], int):
+        raise Disproved(
+            "The file is not a tournament or match record: "
+            f"its format is {quoted(document['format'])}, where a whole number belongs."
+        )
     if document["format"] not in (RECORD_FORMAT, TOURNAMENT_RECORD_FORMAT):
         raise Disproved(f"The record's format is {quoted(document['format'])}. Upgrade to read it.")
     whole = document["format"] == TOURNAMENT_RECORD_FORMAT and "seats" not in document

@@ -15,7 +15,7 @@ from wordrace_shared.wire.tournaments import (
 )
 
 from . import matches
-from .complaints import Disproved, expect, quoted
+from .complaints import Disproved, expect, quoted, quoted_name
 
 _MAX_WINNERS_NAMED = 5
 _TERMS_OF_A_ROUND = ("game", "level", "clock_s", "seed", "commitment")
@@ -53,7 +53,7 @@ def summary(record: TournamentRecord) -> str:
         f"Players: {len(record.standings)}. Moves: {moves}."
     ]
     if winners := [each for each in record.standings if each.rank == 1 and each.points]:
-        names = ", ".join(quoted(each.player.name) for each in winners[:_MAX_WINNERS_NAMED])
+        names = ", ".join(quoted_name(each.player.name) for each in winners[:_MAX_WINNERS_NAMED])
         others = len(winners) - _MAX_WINNERS_NAMED
         names += f" and {others} more" if others > 0 else ""
         lines.append(f"Won by {names}, with {winners[0].points} points.")
@@ -114,7 +114,7 @@ def _check_standing(standing: Standing, row: Row) -> None:
 
 def _named(player: Player) -> str:
     """Names can repeat, as "Former player" does, so the id goes with it."""
-    return f"player {quoted(player.name)} (id {quoted(player.id)})"
+    return f"player {quoted_name(player.name)} (id {quoted(player.id)})"
 
 
 @contextmanager

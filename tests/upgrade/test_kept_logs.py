@@ -1,0 +1,67 @@
+"""A tournament that an earlier release stored must read, score and project as it did then."""
+
+import json
+from collections import defaultdict
+
+import msgspec
+from msgspec.structs import replace
+
+from tests.leaderboard.projections import dump
+from tests.leaderboard.rig import open_rig
+from tests.support.environment import CHECKOUT
+from wordrace_game.verify import read_record, verify
+from wordrace_shared.contracts.commands import GetRecord
+from wordrace_shared.contracts.queries import GetSeason
+from wordrace_shared.contracts.tournament_commands import LookAtTournament
+from wordrace_shared.nats.game_link import GameLink
+from wordrace_shared.wire.clubs import SeasonEntry
+from wordrace_shared.wire.records import Record
+from wordrace_shared.wire.tournaments import Tournament
+
+LOG = CHECKOUT / "tests/fixtures/logs/events-2-tournament.jsonl"
+RECORD = CHECKOUT / "tests/fixtures/records/format-2-tournament.json"
+
+
+def histories():
+    """Each key with its entries, which pass through no type of today's on their way to the log."""
+    entries = defaultdict(list)
+    for line in map(json.loads, LOG.read_bytes().splitlines()):
+        entries[line["key"]].append(json.dumps(line["entry"]).encode())
+    return entries.items()
+
+
+def nameless(rows):
+    """The log has no names."""
+    return [replace(row, player=replace(row.player, name="")) for row in rows]
+
+
+def test_the_kept_log_has_a_cut_a_void_and_a_ban():
+    entries = [json.loads(data) for _, history in histories() for data in history]
+    kinds = {event["type"] for entry in entries for event in entry["events"]}
+    assert kinds >= {"round_cut", "clock_cut", "score_voided", "barred", "agenda_set"}
+
+
+async def test_the_kept_log_gives_the_kept_record_in_both_services(new_stack):
+    record = read_record(RECORD.read_bytes())
+    assert verify(record).startswith("The record holds: a tournament. Rounds: 3. Players: 4.")
+    stack = new_stack(gateways=0)
+    async with open_rig(stack) as rig:
+        await rig.append(*histories())
+        game = GameLink(rig.bus)
+
+        async def ask(command, kind):
+            return msgspec.json.decode(await game.ask_json(command), type=kind)
+
+        tournament = await ask(LookAtTournament(record.id, None), Tournament)
+        assert (tournament.status, tournament.standings) == ("finished", nameless(record.standings))
+        for played in record.rounds:
+            for match in played.matches:
+                replayed = await ask(GetRecord(match.id), Record)
+                assert replayed == replace(match, seats=nameless(match.seats))
+
+        await rig.settle()
+        season = await rig.ask(GetSeason(record.club_id, 0, None, None), list[SeasonEntry])
+    assert {entry.player.id: (entry.points, entry.wins) for entry in season} == {
+        row.player.id: (row.points, int(row.rank == 1)) for row in record.standings
+    }
+    assert (await dump(stack.database_url))["damaged"] == []
