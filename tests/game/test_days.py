@@ -129,7 +129,7 @@ async def test_new_words_and_points_leave_old_matches_deals_and_maxima_alone(rig
     unsaid = Unsaid(lists, msgspec.structs.replace(rulebooks.UNSAID_V1, length_points=points))
     games = {"unsaid": unsaid, "suit_spell": SuitSpell(lists, rulebooks.SUIT_SPELL_V1)}
     monkeypatch.setitem(rulebooks.RULEBOOKS, 2, lambda: Rulebook(2, "new", games))
-    monkeypatch.setattr(formats, "NEWEST", formats.Formats(rules=2, events=1))
+    monkeypatch.setattr(formats, "NEWEST", formats.Formats(2, formats.NEWEST.events))
 
     rig.now_ms += DAY_MS
     upgraded = await rig.worker()

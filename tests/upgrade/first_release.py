@@ -11,7 +11,8 @@ from pathlib import Path
 from tests.support.clock import OffsetClock
 
 COMMIT = "2cc5d3d"
-PACKAGE_FOLDERS = ("shared", "services/game", "services/gateway", "services/leaderboard")
+SERVICES = ("game", "gateway", "leaderboard", "launcher")
+PACKAGE_FOLDERS = ("shared", *(f"services/{name}" for name in SERVICES))
 TREE_VARIABLE = "FIRST_RELEASE_TREE"
 
 

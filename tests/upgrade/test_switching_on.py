@@ -10,8 +10,11 @@ from wordrace_game.installation.switch import Switch
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts import events, formats
 from wordrace_shared.contracts.events import PlayerHidden, decode_entry
+from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.contracts.ratings import NEW_SKILL
+from wordrace_shared.contracts.tournament_commands import CreateTournament, GetAgenda
 from wordrace_shared.runtime.settings import SettingsError
+from wordrace_shared.wire.tournaments import NewRound, NewTournament
 
 DAY_MS = 24 * 3_600_000
 
@@ -56,8 +59,9 @@ async def test_a_new_installation_switches_on_by_itself(rig, ship):
 
 async def test_a_worker_that_is_told_to_switches_on_as_it_starts(rig, ship):
     await rig.worker()
+    todays = formats.NEWEST
     ship()
-    for automatic, wanted in ((False, formats.FIRST), (True, next_release.NEWEST)):
+    for automatic, wanted in ((False, todays), (True, next_release.NEWEST)):
         async with rig.service(auto_switch_on=automatic):
             await rig.link().ask_json(cmd.GetRules())
         assert await Switch(rig.bus, rig.clock).current() == wanted
@@ -89,6 +93,22 @@ async def test_a_game_that_is_newer_than_a_day_is_played_on_it_and_keeps_its_dea
     rig.now_ms += DAY_MS
     after = await new.create(BEN, "suit_spell", "daily", date=dt.date(2026, 12, 25))
     assert (await rules_of(rig, after), after["deal"]) == (next_release.RULES - 1, before["deal"])
+
+
+async def test_a_tournament_waits_for_the_switch_on_an_installation_of_the_first_release(
+    rig, monkeypatch
+):
+    with monkeypatch.context() as first:
+        first.setattr(formats, "NEWEST", formats.FIRST)
+        await rig.worker()
+    worker, club_id = await rig.worker(), new_id()
+    create = CreateTournament(new_id(), club_id, False, NewTournament((NewRound("unsaid"),)))
+    assert await code_of(worker.ask(create)) == "not_switched_on"
+    assert (await worker.ask(GetAgenda(club_id)))["tournaments"] == []
+    assert (await rig.log.info(0)).state.messages == 0
+
+    await worker.ask(cmd.SwitchOn(formats.NEWEST))
+    assert (await worker.ask(create))["status"] == "waiting"
 
 
 async def test_a_new_event_waits_for_the_switch_and_old_ones_keep_their_version(rig, monkeypatch):
