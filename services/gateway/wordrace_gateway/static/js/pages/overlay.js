@@ -92,7 +92,8 @@ export default async function overlayPage({ query, signal }) {
     },
     refused(refused) {
       shown = null;
-      fill(element, h("h1", "overlay-refusal", refusalText(refused)));
+      const mend = refused.reason === "needs_key" && " End this address with ?key= and the key.";
+      fill(element, h("h1", "overlay-refusal", refusalText(refused), mend));
     },
     link(now) {
       connected = now;

@@ -6,7 +6,7 @@ const MINUTE_MS = 60_000;
 // A scheduled tournament's lobby is shown from this long before its start.
 const LOBBY_MS = 15 * MINUTE_MS;
 // How long an ending is shown if a lobby is open, and how long if none is.
-const ENDING_MS = { finished: [28_000, 20 * MINUTE_MS], cancelled: [6000, MINUTE_MS] };
+const ENDING_MS = { finished: [22_000, 20 * MINUTE_MS], cancelled: [6000, MINUTE_MS] };
 
 /** @param {{status: string}} tournament */
 export const isOver = ({ status }) => status === "finished" || status === "cancelled";

@@ -10,7 +10,7 @@ import { noteAddress } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
 import { after, every } from "../lib/time.js";
 import { followTournament } from "../tournament/connection.js";
-import { chooseTournament } from "./choose.js";
+import { chooseTournament, isOver } from "./choose.js";
 import { reads } from "./reads.js";
 
 const POLL_MS = 20_000;
@@ -58,7 +58,7 @@ export function followClub(pageSignal, on) {
   let clubId = code ? null : named;
   /** @type {View | null} */
   let view = null;
-  /** @type {{id: string | null, leaving: AbortController} | null} */
+  /** @type {{id: string | null, socketId?: string, leaving: AbortController} | null} */
   let following = null;
   const links = { club: true, tournament: true };
   let reading = false;
@@ -87,14 +87,23 @@ export function followClub(pageSignal, on) {
   function choose() {
     if (!view || signal.aborted) return;
     const id = chooseTournament(view.club, view.tournament, view.last);
-    if (following?.id === id) return;
+    const socketId = id ?? view.last?.id;
+    if (following?.id === id && following.socketId === socketId) return;
     following?.leaving.abort();
-    following = { id, leaving: new AbortController() };
+    following = { id, socketId, leaving: new AbortController() };
     link({ tournament: true });
-    if (!id) return publish({ tournament: null });
     const until = AbortSignal.any([signal, following.leaving.signal]);
+    if (!id) {
+      // The club's socket isn't told of a ban or a new name, but the last tournament's is.
+      if (socketId) followTournament(socketId, { key, spectator: true }, until, { state: refresh });
+      return publish({ tournament: null });
+    }
     followTournament(id, { key, spectator: true }, until, {
-      state: (tournament) => publish({ tournament }),
+      state(tournament) {
+        publish({ tournament });
+        // A ban or a void that changes a podium changes the season too.
+        if (isOver(tournament)) refresh();
+      },
       link: (connected) => link({ tournament: connected }),
       reactions: (counts) => on.reactions?.(counts),
       refusal: refresh,
@@ -119,11 +128,13 @@ export function followClub(pageSignal, on) {
     const club = await orNull(reads.club(clubId, key));
     if (!club) return refuse(view ? "lost" : key ? "wrong_key" : "needs_key");
     const lastId = club.last_tournament_id;
-    // The screen can go on without any of these three.
+    const { last: oldLast = null, season: oldSeason = null, tournament } = view ?? {};
+    const busy = tournament && !isOver(tournament);
+    // The screen can go on without any of these, and has no use for the last two while it is busy.
     const [works, last, season] = await Promise.all([
       view && code ? codeWorks(club, code).catch(() => true) : true,
-      lastId ? reads.tournament(lastId, key).catch(() => view?.last ?? null) : null,
-      reads.season(club.id, key).catch(() => view?.season ?? null),
+      busy || !lastId ? oldLast : reads.tournament(lastId, key).catch(() => oldLast),
+      busy ? oldSeason : reads.season(club.id, key).catch(() => oldSeason),
     ]);
     if (signal.aborted) return;
     if (!works) {

@@ -8,9 +8,12 @@ import { msUntil } from "../lib/time.js";
 /** @import { View } from "./feed.js" */
 
 const SILKS = 8;
+const QR_RETRY_MS = 5000;
 const HOUR_MS = 3_600_000;
 // Most letters of these scripts are twice as wide as Latin ones, and so are the widest of those.
 const WIDE = /[\u1100-\u11ff\u2e80-\ud7ff\uff00-\uffef\p{Extended_Pictographic}MW]/gu;
+// So, a little, are capitals and the letters that come from the device's own fonts.
+const BROAD = /[A-Z\u0100-\uffff]/g;
 
 /** The class that gives an entrant's colour as `--silk`. @param {number} entrant */
 export const colourOf = (entrant) => `seat-${entrant % SILKS}`;
@@ -24,7 +27,10 @@ export const silksOf = (entrant) =>
   );
 
 /** About how many letters wide it is, for the styles to size it by. @param {string} text */
-export const widthOf = (text) => [...text].length + 0.8 * (text.match(WIDE)?.length ?? 0);
+export const widthOf = (text) =>
+  [...text].length +
+  0.7 * (text.match(WIDE)?.length ?? 0) +
+  0.25 * (text.match(BROAD)?.length ?? 0);
 
 /** @param {Wire.Player} player */
 export function nameOf({ name, bot }) {
@@ -50,7 +56,10 @@ export const codeTiles = (code) =>
 /** @param {string} code */
 export function qrCode(code) {
   const src = `/api/v1/club-codes/${code}/qr.svg`;
-  return h("img", { class: "show-qr", src, alt: "QR code of the link to join" });
+  const image = h("img", { class: "show-qr", src, alt: "QR code of the link to join" });
+  // It may have been asked for during an outage.
+  image.onerror = () => setTimeout(() => image.isConnected && set(image, { src }), QR_RETRY_MS);
+  return image;
 }
 
 /** What to say of joining when the code can't be shown. @param {View} view */

@@ -6,7 +6,7 @@
 
 import { sleep } from "../../lib/time.js";
 import { FALL_MS, createBoard } from "./board.js";
-import { afterStep, followsByOneDrop, reconcile, squaresOf, undropped } from "./position.js";
+import { afterStep, followsByOneDrop, litBy, reconcile, undropped } from "./position.js";
 
 /** @import { EarlyDrop, Tile } from "./position.js" */
 /** @typedef {{column: number, tile: Tile}} Landed */
@@ -18,9 +18,8 @@ const MAX_BACKLOG = 24;
 /**
  * @param {AbortSignal} signal
  * @param {{step?: (step: Wire.Step) => void, drop?: (result: Wire.DropResult) => void}} on called as each is played
- * @param {number} [slowness] stretches every pause
  */
-export function createPlayback(signal, on, slowness = 1) {
+export function createPlayback(signal, on) {
   const board = createBoard();
   /** @type {Tile[][]} */
   let settled = [];
@@ -48,18 +47,14 @@ export function createPlayback(signal, on, slowness = 1) {
   async function play(own) {
     /** Hurries when drops are waiting. @param {number} ms */
     const cutDuring = async (ms) => {
-      await sleep((ms * slowness) / Math.min(4, 1 + backlog.length / 2));
+      await sleep(ms / Math.min(4, 1 + backlog.length / 2));
       return own.cut || signal.aborted;
     };
     for (let drop; (drop = backlog.shift());) {
       settled = stacked([drop]);
       for (const [index, step] of drop.result.steps.entries()) {
         if (await cutDuring(index ? CLEAR_MS : FALL_MS)) return;
-        lit = new Map();
-        for (const word of step.words.toSorted((a, b) => Number(b.repeat) - Number(a.repeat))) {
-          for (const [column, row] of squaresOf(word))
-            lit.set(settled[column][row], word.repeat ? "repeat" : "fresh");
-        }
+        lit = litBy(settled, step);
         on.step?.(step);
         draw();
         if (await cutDuring(LIT_MS)) return;

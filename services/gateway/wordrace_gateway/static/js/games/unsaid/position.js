@@ -53,6 +53,17 @@ export const squaresOf = ({ word, direction, column, row }) =>
     direction === "across" ? [column + index, row] : [column, row - index],
   );
 
+/** A tile in both a fresh word and a repeat is lit as fresh. @param {Tile[][]} columns @param {Wire.Step} step */
+export function litBy(columns, step) {
+  /** @type {Map<Tile, "fresh" | "repeat">} */
+  const lit = new Map();
+  for (const word of step.words.toSorted((a, b) => Number(b.repeat) - Number(a.repeat))) {
+    for (const [column, row] of squaresOf(word))
+      lit.set(columns[column][row], word.repeat ? "repeat" : "fresh");
+  }
+  return lit;
+}
+
 /** @template T @param {T[][]} columns @param {Wire.Step} step */
 export function afterStep(columns, step) {
   const cleared = step.words.flatMap(squaresOf);

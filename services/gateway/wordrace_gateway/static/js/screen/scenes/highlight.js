@@ -67,14 +67,14 @@ export function highlight({ key }, tournament, signal) {
       lines.append(h("li", {}, h("strong", {}, title), h("span", {}, detail)));
       if (lines.childElementCount > MAX_LINES) lines.firstElementChild?.remove();
     });
-    const kicker = h("h2", "kicker", `Best ${show.moveNoun ?? "move"} of round ${round}`);
+    const kicker = h("h2", "kicker", `The round's best ${show.moveNoun ?? "move"}`);
     fill(
       element,
       h("div", "replay-stage", replayed.element),
       h("div", "replay-words", kicker, who, lines, total),
     );
     await replayed.done;
-    fill(total, h("b", {}, points(best.points)));
+    fill(total, h("b", {}, `+${points(best.points)}`));
     await sleep(HOLD_MS);
   }
 

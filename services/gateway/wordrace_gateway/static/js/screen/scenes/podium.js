@@ -9,7 +9,7 @@ import { nameOf, silksOf, timeLeft } from "../parts.js";
 
 const STEP_MS = 1700;
 const MAX_ON_A_STEP = 4;
-const RUNNERS_UP = 6;
+const RUNNERS_UP = 7;
 const CONFETTI = 60;
 
 /** Those who share a rank share its step, and the next step may then be missing. @param {Wire.Standing[]} standings */

@@ -1,11 +1,34 @@
 // A round whose scores are live: the track, the leaders' boards, and big clears called out.
 
-import { h } from "../../lib/dom.js";
+import { h, redraw } from "../../lib/dom.js";
+import { points } from "../../lib/format.js";
 import { liveOrder } from "../../tournament/ranks.js";
 import { leadersBoards } from "../boards.js";
 import { callouts } from "../callouts.js";
-import { roundOf } from "../parts.js";
+import { nameOf, roundOf } from "../parts.js";
 import { raceTrack } from "../track.js";
+
+/** @param {import("../../tournament/ranks.js").Racer[]} racers */
+function stateOf(racers) {
+  const leaders = racers.filter(({ rank, score }) => rank === 1 && score);
+  return {
+    leader: leaders[0]?.standing.player,
+    level: leaders.length,
+    margin: (racers[0]?.score ?? 0) - (racers[1]?.score ?? 0),
+    playing: racers.filter(({ standing }) => !standing.finished).length,
+    field: racers.length,
+  };
+}
+
+/** @param {ReturnType<typeof stateOf>} state */
+function stateText({ leader, level, margin, playing, field }) {
+  const lead = !leader
+    ? "Nobody has scored yet"
+    : level > 1
+      ? `${level} players share the lead`
+      : [nameOf(leader), h("span", {}, `leads by ${points(margin)}`)];
+  return [h("b", {}, lead), h("span", {}, `${playing} of ${field} still playing`)];
+}
 
 /** @type {import("../director.js").MakeScene} */
 export function race(_, tournament, signal) {
@@ -13,15 +36,18 @@ export function race(_, tournament, signal) {
   const track = raceTrack();
   const boards = leadersBoards(game, signal);
   const caller = callouts(game);
+  const state = h("p", "race-state");
 
   return {
     element: h("div", `race-scene ${game}`, track.element, boards.element),
-    foot: caller.element,
+    foot: h("div", "race-foot", caller.element, state),
     update(_, now) {
       const racers = liveOrder(now);
       track.show(racers);
       boards.show(now);
       caller.hear(racers);
+      const facts = stateOf(racers);
+      redraw(state, facts, () => stateText(facts));
     },
     tick: caller.tick,
   };

@@ -121,7 +121,7 @@ export function table(_, tournament, signal) {
     element: h(
       "div",
       { class: "table-scene", "--rows": TOP_ROWS },
-      h("section", {}, h("h2", {}, `Round ${round}`), best),
+      h("section", {}, h("h2", {}, `Round ${round}`, h("span", {}, "Top scores")), best),
       h("section", {}, h("h2", {}, "Standings", size), list.element),
     ),
     foot:
