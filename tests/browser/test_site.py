@@ -21,16 +21,21 @@ FIRST_LOAD_BYTES = 150_000
 ROOT = load_assets().root
 
 
-@pytest.mark.parametrize("start", ["home", "invitation"])
+@pytest.mark.parametrize("start", ["home", "invitation", "club"])
 def test_the_first_load_is_under_150_kb_and_all_from_this_site(stack, link, visit, person, start):
-    match_id = person(stack).create(pace="anytime")
+    player = person(stack)
+    path, title = {
+        "home": ("/", "Same letters"),
+        "invitation": (f"/m/{player.create(pace='anytime')}", "challenges you"),
+        "club": (f"/c/{player.post('/clubs', {'name': 'Quiz night'})['code']}", "Quiz night"),
+    }[start]
     origins = set()
     page = visit(
-        link.url + ("/" if start == "home" else f"/m/{match_id}"),
+        link.url + path,
         before=lambda page: page.on("request", lambda r: origins.add(r.url.split("/")[2])),
         service_workers="allow",
     )
-    heading(page, "Same letters" if start == "home" else "challenges you")
+    heading(page, title)
     page.evaluate("document.fonts.ready.then(() => true)")
     print(f"first load of {start}: {link.bytes_down} bytes")
     assert link.bytes_down < FIRST_LOAD_BYTES

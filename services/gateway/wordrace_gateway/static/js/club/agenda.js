@@ -12,6 +12,13 @@ import { enteredLobbies } from "./memory.js";
 // A host changes a lobby by making a new one and then ending the old, which takes less than this.
 const CHANGE_MS = 30_000;
 const CARRIED_FOR_MS = 6 * 60 * 60_000;
+const LIVELY_MS = 30 * 60_000;
+
+/** It is on, is about to start or has only just finished. @param {Wire.Tournament} tournament */
+export function isLively({ status, starts_at: startsAt, ended_at: endedAt }) {
+  if (endedAt) return status === "finished" && -msUntil(endedAt) < LIVELY_MS;
+  return status !== "waiting" || !startsAt || msUntil(startsAt) < LIVELY_MS;
+}
 
 /**
  * The tournament that has taken the place of one that is over, if any has.
@@ -27,13 +34,14 @@ export function successor(club, { id, status, ended_at: endedAt }) {
 }
 
 /**
- * A final result stays up until something newer is on, even if the club has another scheduled.
+ * A final result stays up for a while, even if the club has another scheduled, unless a newer one is on.
  * @param {Wire.Club} club @param {Wire.Tournament | null} shown @returns {string | null}
  */
 export function idToShow(club, shown) {
   const underWay = club.tournaments.find(({ status }) => status !== "waiting");
   if (underWay) return underWay.id;
   if (!shown || club.tournaments.some(({ id }) => id === shown.id)) return club.tournament_id;
+  if (shown.ended_at && -msUntil(shown.ended_at) >= LIVELY_MS) return club.tournament_id;
   const next = shown.status === "cancelled" ? club.tournament_id : null;
   return successor(club, shown)?.id ?? next ?? shown.id;
 }

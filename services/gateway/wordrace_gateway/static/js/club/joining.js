@@ -48,6 +48,12 @@ export async function enter({ id, club_id: clubId }) {
   if (status === "waiting") enteredLobbies.set(clubId, id);
 }
 
+/** Someone who is too late for one goes into the next. @param {Wire.TournamentSummary[]} open @returns {Promise<void>} */
+async function enterFirst([first, ...rest]) {
+  if (!first) return;
+  await enter(first).catch((problem) => (rest.length ? enterFirst(rest) : toast(explain(problem))));
+}
+
 /**
  * Asks for a name, and then joins the club and a tournament. The club is enough to carry on with,
  * so a tournament that refuses the player only says why.
@@ -59,10 +65,10 @@ export function joinForm({ code, me, tournamentId }, joined) {
   return oneFieldForm(field, async (name) => {
     await goBy(name.trim()).catch(inPlainWords);
     const club = await clubs.join(code).catch(inPlainWords);
-    const wanted = club.tournaments.find(({ id, starts_at: startsAt }) =>
+    const wanted = club.tournaments.filter(({ id, starts_at: startsAt }) =>
       tournamentId ? id === tournamentId : !startsAt || msUntil(startsAt) < EARLY_MS,
     );
-    if (wanted) await enter(wanted).catch((problem) => toast(explain(problem)));
+    await enterFirst(wanted);
     await joined(club);
   });
 }

@@ -112,8 +112,8 @@ export function card(room, signal, means) {
       invite,
       asHost.lead,
       asPlayer.element,
-      plan,
       asHost.element,
+      plan,
       asPlayer.footer,
     ),
   );
@@ -148,6 +148,7 @@ export function card(room, signal, means) {
         [inviting, room.club.code, room.club.name, room.club.closed],
         () => inviting && invitePanel(room.club),
       );
+      plan.hidden = status === "finished";
       redraw(plan, [round, status], () => roundChips(tournament));
       asPlayer.update(tournament);
       asHost.update(tournament);

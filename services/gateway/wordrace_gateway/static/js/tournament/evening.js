@@ -1,14 +1,15 @@
 // One tournament on a phone: its card and table, which give way to the player's own board in a round.
 
-import { api } from "../lib/api.js";
-import { isOver, hosts } from "../club/facts.js";
+import { isLively } from "../club/agenda.js";
+import { hosts, isOver } from "../club/facts.js";
 import { enteredLobbies } from "../club/memory.js";
 import { loadGame } from "../games/view.js";
+import { toast } from "../lib/announce.js";
+import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { reloadRelease } from "../lib/router.js";
 import { after } from "../lib/time.js";
 import { explain } from "../ui/notices.js";
-import { toast } from "../lib/announce.js";
 import { stayAwake } from "./awake.js";
 import { card } from "./card.js";
 import { followTournament } from "./connection.js";
@@ -60,6 +61,7 @@ export function evening(id, room, signal, page) {
     covering = null;
     draw();
     page.cover(null);
+    scrollTo(0, 0);
     summary.focus();
   }
 
@@ -80,11 +82,22 @@ export function evening(id, room, signal, page) {
     const { ownBoard } = await loadPlay();
     if (life.aborted || !covering || !latest) return;
     const board = ownBoard(matchId, latest, room, life, (match) => {
-      done = { id: matchId, match: match ?? null };
+      // Without a match, the board's screen is saying what went wrong, and stays until the round ends.
+      if (!match) return;
+      done = { id: matchId, match };
       uncover();
     });
     covering.update = board.update;
     page.cover(board.element);
+  }
+
+  /** The player had finished before this page was opened. @param {string} matchId */
+  async function recall(matchId) {
+    done = { id: matchId, match: null };
+    // Without the match, the card only says less.
+    const match = await api.match(matchId).catch(() => null);
+    if (done.id === matchId) done.match = match;
+    draw();
   }
 
   /** Opens the player's board when their round starts, and closes it when the round has gone. @param {Wire.Tournament} tournament */
@@ -94,12 +107,7 @@ export function evening(id, room, signal, page) {
     const board = covering?.matchId;
     if (matchId && matchId !== board && matchId !== done?.id) {
       if (!own?.finished) return void play(matchId);
-      const over = (done = { id: matchId, match: /** @type {Wire.Match | null} */ (null) });
-      // Without the match, the card only says less.
-      api.match(matchId).then(
-        (match) => ((over.match = match), draw()),
-        () => {},
-      );
+      recall(matchId);
     }
     if (board && board !== matchId)
       after(BOARD_OUTLIVES_MS, signal, () => covering?.matchId === board && uncover());
@@ -110,8 +118,7 @@ export function evening(id, room, signal, page) {
     if (covering?.matchId) return covering.update?.(latest);
     const ownMatch = done?.id === latest.match_id ? done?.match : null;
     summary.update(latest, { hosting: hosts(room.club), ownMatch });
-    reactions.element.hidden =
-      !room.club.role || !room.club.reactions || latest.status === "cancelled";
+    reactions.element.hidden = !room.club.role || !room.club.reactions || !isLively(latest);
     table.update(latest);
   }
 
@@ -123,8 +130,7 @@ export function evening(id, room, signal, page) {
     if (tournament.status === "waiting" && entered) enteredLobbies.set(clubId, id);
     else if (tournament.status === "waiting" && enteredLobbies.get(clubId) === id)
       enteredLobbies.set(clubId, null);
-    const far = tournament.status === "waiting" && tournament.starts_at;
-    awake(entered && !isOver(tournament) && !far);
+    awake(entered && !isOver(tournament) && isLively(tournament));
     if (!entered || !hasMore(tournament)) return;
     const { game } = tournament.rounds[tournament.round];
     // This is only a head start. The round asks again, and reports any failure.

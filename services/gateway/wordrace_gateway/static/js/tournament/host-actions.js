@@ -12,8 +12,8 @@ import { icon } from "../ui/icons.js";
 const FEWEST_PLAYERS = 2;
 
 /** @param {Wire.Tournament} tournament */
-export const cutButton = ({ id, round }) =>
-  button("", "Cut the round short", () =>
+export const cutButton = ({ id, round }, style = "") =>
+  button(style, "Cut the round short", () =>
     confirm("Cut the round short?", "Everyone gets 15 more seconds at most.", "Cut it short", () =>
       tournaments.order(id, "cut", round),
     ),
@@ -99,7 +99,7 @@ export function hostActions(room) {
                 button("small", "Change the plan", async () =>
                   (await hostTools()).openPlan(room, latest),
                 ),
-              status === "playing" && cutButton(tournament),
+              status === "playing" && cutButton(tournament, "small"),
               endButtons(tournament, room),
             ]
           : null,

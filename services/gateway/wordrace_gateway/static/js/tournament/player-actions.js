@@ -52,15 +52,19 @@ export function playerActions(room, { learn, reconnect }) {
       const entered = Boolean(own && !own.away);
       const hosting = hosts(room.club);
       const game = open && rounds[round].game;
+      const isNew = !own?.rounds.some(
+        ({ score }, index) => score != null && rounds[index].game === game,
+      );
       const joinText = own?.away
         ? "Come back"
         : hosting
           ? "I'm playing too"
           : "Join the tournament";
-      redraw(element, [entered, game, joinText], () => [
+      redraw(element, [entered, game, isNew, joinText], () => [
         open && !entered && button(hosting ? "" : "primary big", joinText, () => join(tournament)),
         game &&
           entered &&
+          isNew &&
           button("", [icon("bulb"), `Learn ${titleOf(game)} while you wait`], () => learn(game)),
       ]);
       const name = own && !own.name_hidden && own.player.name;

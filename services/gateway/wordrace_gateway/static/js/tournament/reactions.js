@@ -15,7 +15,7 @@ const EMOJI = [
   ["heart", "❤️", "Love"],
 ];
 // Taps that come faster than this would only be refused.
-const GAP_MS = 500;
+const GAP_MS = 400;
 
 /** @param {string} id the tournament's */
 export function reactionBar(id) {

@@ -69,11 +69,12 @@ function playing(tournament, { ownMatch }) {
     if (ownMatch?.cancel_reason === "voided")
       return ["Your round was voided", "It earns no points."];
     if (!seat) return [isOn, ""];
-    if (ownMatch.status === "cancelled" || seat.score == null)
+    if (ownMatch.status === "cancelled")
       return [
         "You're sitting this round out",
         `You made no move, so it earns no points.${more && !own.away ? " You're in the next." : ""}`,
       ];
+    if (seat.score == null) return ["You finished with no score", "That earns no points."];
     if (seat.resigned) return ["You resigned", `Your score of ${points(seat.score)} still counts.`];
     return [`You finished with ${points(seat.score)}`, "Points are given when the round ends."];
   }

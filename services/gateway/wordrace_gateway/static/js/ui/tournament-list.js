@@ -1,6 +1,7 @@
 // Tournaments and clubs as rows in lists.
 
 import { tournaments } from "../club/api.js";
+import { enteredLobbies } from "../club/memory.js";
 import { titleOf } from "../games/catalog.js";
 import { h, redraw } from "../lib/dom.js";
 import { isolated, listText, momentText, plural, roughly } from "../lib/format.js";
@@ -28,7 +29,7 @@ export function whenText({ status, round, rounds, starts_at: startsAt, winners }
 }
 
 /** @param {Wire.TournamentSummary} tournament */
-export const planText = ({ rounds, repeat }) =>
+const planText = ({ rounds, repeat }) =>
   [
     plural(rounds.length, "round"),
     listText([...new Set(rounds.map(({ game }) => titleOf(game)))]),
@@ -51,13 +52,17 @@ export const listRow = (href, title, details, end) =>
     ),
   );
 
+/** @param {Wire.TournamentSummary} tournament */
+const isEntered = ({ id, club_id: clubId, status }) =>
+  status === "waiting" && enteredLobbies.get(clubId) === id;
+
 /** A row on its own club's page. @param {Wire.TournamentSummary} tournament */
 export const tournamentRow = (tournament) =>
   listRow(
     `/t/${tournament.id}`,
-    whenText(tournament),
-    tournament.ended_at ? momentText(tournament.ended_at) : planText(tournament),
-    plural(tournament.players, "player"),
+    tournament.ended_at ? momentText(tournament.ended_at) : whenText(tournament),
+    tournament.ended_at ? whenText(tournament) : planText(tournament),
+    isEntered(tournament) ? "You're in" : plural(tournament.players, "player"),
   );
 
 /** @param {Wire.TournamentSummary} each */

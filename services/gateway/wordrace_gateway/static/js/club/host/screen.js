@@ -29,7 +29,16 @@ export function openScreen(club) {
     h(
       "ol",
       "steps",
-      h("li", {}, h("span", {}, "In its browser, go to ", h("b", "to-type", location.host + path))),
+      h(
+        "li",
+        {},
+        h(
+          "span",
+          {},
+          "In its browser, go to ",
+          h("b", "to-type", h("span", {}, location.host), h("span", {}, path)),
+        ),
+      ),
       !club.public &&
         h(
           "li",

@@ -10,7 +10,6 @@ import { openInvite } from "../../club/invite.js";
 import { clubIds } from "../../club/memory.js";
 import { fill, h, redraw } from "../../lib/dom.js";
 import { noteAddress, reloadRelease, setTitle } from "../../lib/router.js";
-import { msUntil } from "../../lib/time.js";
 import { evening } from "../../tournament/evening.js";
 import { button, choice, iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
@@ -22,9 +21,6 @@ import { section } from "../../ui/section.js";
 
 /** @import { Room } from "../../club/follow.js" */
 
-// A phone that is reloaded this soon after the final still shows the result.
-const RESULT_KEPT_MS = 30 * 60_000;
-
 /** Each is fetched, with its table, only when it is chosen. @type {Record<string, [string, () => Promise<{default: (room: Room) => HTMLElement}>]>} */
 const TABS = {
   today: ["Today", () => import("./today.js")],
@@ -33,11 +29,16 @@ const TABS = {
   past: ["Past", () => import("./past.js")],
 };
 
-/** @param {Wire.Club} club */
-async function freshResult({ tournaments: open, last_tournament_id: id }) {
+/**
+ * The latest result, for a phone that is reloaded soon after the final. Someone who took no part
+ * in it has come for what is next.
+ * @param {Wire.Club} club
+ */
+async function lastResult(club) {
+  const { tournaments: open, last_tournament_id: id } = club;
   if (!id || open.some(({ status }) => status !== "waiting")) return null;
   const last = await tournaments.read(id).catch(() => null);
-  return last?.ended_at && -msUntil(last.ended_at) < RESULT_KEPT_MS ? last : null;
+  return last?.you != null || hosts(club) || !open.length ? last : null;
 }
 
 const removed = () =>
@@ -64,18 +65,19 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
   const now = h("div", "stack", current, coming);
   const page = h("div", "stack", head, tabStrip, content);
   const root = h("div", { "data-title": club.name }, page);
-  let shown = await freshResult(club);
+  let shown = await lastResult(club);
   /** @type {{id: string, end: AbortController, redraw: () => void} | null} */
   let followed = null;
 
-  const room = followClub(club, me, signal, {
-    change: draw,
-    gone() {
-      life.abort();
-      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-      fill(root, removed());
-    },
-  });
+  // A public club can still be read by someone who has been removed from it.
+  const change = () => (club.role && !room.club.role ? gone() : draw());
+  const room = followClub(club, me, signal, { change, gone });
+
+  function gone() {
+    life.abort();
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    fill(root, removed());
+  }
 
   function noteState() {
     const path = byCode && room.club.code ? `/c/${room.club.code}` : location.pathname;
