@@ -3,6 +3,7 @@ import contextlib
 import itertools
 import socket
 
+import httpx
 import pytest
 import websockets
 
@@ -12,7 +13,7 @@ from wordrace_gateway import limits
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.recent import Recent
 
-_addresses = (f"192.0.2.{number}" for number in itertools.count(1))
+_addresses = (f"198.18.{number // 256}.{number % 256}" for number in itertools.count(1))
 
 
 @pytest.fixture(scope="module")
@@ -106,16 +107,14 @@ async def test_a_class_of_40_behind_one_address_can_all_play(stack, stranger):
 
 
 async def test_new_players_are_limited_by_an_address_that_only_a_trusted_proxy_can_give(stack):
-    proxied, direct = map(Client, stack.urls)
+    proxied, direct = (f"{url}/api/v1/players" for url in stack.urls)
     one = from_new_address()
-    assert (
-        await allowed_before_refusal(lambda: proxied.request("POST", "players", None, one), 150)
-        >= 120
-    )
-    assert (await proxied.request("POST", "players", None, from_new_address())).status_code == 201
-    assert await allowed_before_refusal(
-        lambda: direct.request("POST", "players", None, from_new_address()), 150
-    )
+    async with httpx.AsyncClient(timeout=WAIT_S, trust_env=False) as http:
+        assert await allowed_before_refusal(lambda: http.post(proxied, headers=one), 700) >= 600
+        assert (await http.post(proxied, headers=from_new_address())).status_code == 201
+        assert await allowed_before_refusal(
+            lambda: http.post(direct, headers=from_new_address()), 700
+        )
     assert [each.log.count("forwarded_address_ignored") for each in stack.gateways] == [0, 1]
 
 
@@ -157,7 +156,7 @@ async def test_a_player_and_an_address_have_only_so_many_sockets(stranger, ann):
     async def none_is_open():
         return await stranger.metric("wordrace_gateway_sockets") == 0
 
-    for client, most in ((ann, 20), (stranger, 400)):
+    for client, most in ((ann, 20), (stranger, 2000)):
         one = from_new_address()
         sockets = await asyncio.gather(*(client.connect(path, one) for _ in range(most)))
         with pytest.raises(websockets.InvalidStatus) as denied:

@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 
 from tests.gateway.clients import drop
+from tests.gateway.evenings import Party
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -24,17 +26,28 @@ async def test_the_document_shows_the_wire_types_and_problems(stranger):
 
 
 @pytest.mark.long
-async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(ann, tmp_path):
+async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(
+    stack, ann, bob, tmp_path
+):
     daily = await ann.post("matches", {"game": "suit_spell", "mode": "daily"})
     ended = await ann.endless()
     for move in (drop(0), {"n": 1, "type": "resign"}):
         await ann.post(f"matches/{ended}/moves", move)
     matches = [await ann.endless(), await ann.challenge(), daily["id"], ended]
+    party = Party(await ann.post("clubs", {"name": "Fuzz"}), ann, [ann, bob])
+    await party.admit(bob)
+    weekly = {"starts_at": f"{(stack.now() + timedelta(days=2)):%FT%TZ}", "repeat": "weekly"}
+    tournaments = [
+        path.split("/")[1] for path in (await party.lobby(), await party.lobby(**weekly))
+    ]
     # Most of the requests name things that exist, so that they get past the first check.
     (tmp_path / "schemathesis.toml").write_text(f"""
         [dictionaries]
         matches.values = {matches}
-        players.values = ["{ann.id}", "houseadept"]
+        players.values = ["{bob.id}", "houseadept"]
+        clubs.values = ["{party.club["id"]}"]
+        codes.values = ["{party.club["code"]}"]
+        tournaments.values = {tournaments}
         games.values = ["unsaid"]
         modes.values = ["daily", "endless"]
         levels.values = ["easy"]
@@ -43,6 +56,9 @@ async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(ann
         "query.cards" = {{ dictionary = "cards", probability = 0.8 }}
         "path.match_id" = {{ dictionary = "matches", probability = 0.7 }}
         "path.player_id" = {{ dictionary = "players", probability = 0.7 }}
+        "path.club_id" = {{ dictionary = "clubs", probability = 0.8 }}
+        "path.code" = {{ dictionary = "codes", probability = 0.5 }}
+        "path.tournament_id" = {{ dictionary = "tournaments", probability = 0.8 }}
         "path.rival_id" = {{ dictionary = "players", probability = 0.7 }}
         "path.game" = {{ dictionary = "games", probability = 0.9 }}
         "path.mode" = {{ dictionary = "modes", probability = 0.9 }}

@@ -77,7 +77,7 @@ class ModelGame:
             "version": self.version,
             "you": self.seat_of(look.player_id),
             "seats": [{"seat": n, "player": {"id": id_}} for n, id_ in enumerate(self.seated)],
-        } | {"listed": False, "rated": False, "pace": "live", "status": "playing"}
+        } | {"listed": False, "rated": False, "pace": "live", "status": "playing", "seed": None}
         await self.dawdle()
         return json.dumps(match).encode()
 

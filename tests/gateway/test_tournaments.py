@@ -1,5 +1,6 @@
 """Tournaments through two gateways: who may read and order them, and what they give."""
 
+import asyncio
 import csv
 import datetime as dt
 import io
@@ -14,6 +15,7 @@ from tests.gateway.evenings import ROUND, follow, ids, names, new_party, reading
 from tests.gateway.host import run_admin
 from tests.support.stack import Stack
 from wordrace.cli import main
+from wordrace_gateway import limits
 from wordrace_shared.contracts.errors import Refusal
 
 
@@ -259,8 +261,10 @@ async def test_bans_voids_and_erasures_reach_a_finished_tournament_and_the_seaso
 
     await run_admin(stack, "void", matches[2].split("/")[1])
     assert await points() == {banned.id: 100, erased.id: 100, voided.id: 0}
+    await run_admin(stack, "ban", banned.id)
     await run_admin(stack, "void-round", path.split("/")[1], "1")
-    assert set((await points()).values()) == {0}
+    await run_admin(stack, "unban", banned.id)
+    assert await points() == {banned.id: 0, erased.id: 0, voided.id: 0}
     with pytest.raises(Refusal, match="Give a round"):
         await run_admin(stack, "void-round", path.split("/")[1], "13")
 
@@ -280,7 +284,10 @@ async def test_a_record_verifies_and_again_enters_those_who_are_still_here(
     record = await stranger.get(f"{path}/record{party.key}")
     assert [len(played["matches"]) for played in record["rounds"]] == [4, 3]
     (tmp_path / "record.json").write_text(json.dumps(record))
-    assert not main(["verify", str(tmp_path / "record.json")])
+    main(["verify", str(tmp_path / "record.json")])  # It exits if it finds a fault.
+    crowd = await asyncio.gather(*(stays.request("GET", f"{path}/record") for _ in range(30)))
+    served = [reply.json() for reply in crowd if reply.status_code != 503]
+    assert len(served) >= limits.MAX_RECORDS_WAITING and served == [record] * len(served)
 
     again = await party.owner.post(f"{path}/again")
     assert (again["status"], len(again["rounds"]), again["break_s"]) == ("waiting", 3, 600)

@@ -12,7 +12,7 @@ import msgspec
 from wordrace_shared.contracts.commands import Void
 from wordrace_shared.contracts.errors import Refusal, unknown_match, unknown_tournament
 from wordrace_shared.contracts.ids import is_id
-from wordrace_shared.contracts.tournament_commands import GetRoundReport
+from wordrace_shared.contracts.tournament_commands import GetRoundMatchIds
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.postgres.pool import DATABASE_DOWN
 from wordrace_shared.runtime.clock import system_clock
@@ -147,10 +147,10 @@ async def _void_round(args: argparse.Namespace, _: Database, services: Services)
         raise unknown_tournament()
     if not 1 <= args.round <= MAX_ROUNDS:
         raise Refusal(400, "bad_round", f"Give a round from 1 to {MAX_ROUNDS}.")
-    report = await services.ask(GetRoundReport(args.tournament, args.round))
-    for result in report.results:
-        await services.ask_json(Void(result.match_id))
-    return f"Round {args.round} of {args.tournament} is void: {len(report.results)} matches."
+    match_ids = await services.ask(GetRoundMatchIds(args.tournament, args.round))
+    for match_id in match_ids:
+        await services.ask_json(Void(match_id))
+    return f"Round {args.round} of {args.tournament} is void: {len(match_ids)} matches."
 
 
 async def _read_club(args: argparse.Namespace, database: Database, services: Services) -> str:

@@ -91,6 +91,12 @@ class GetRoundReport(_ForTournament[RoundReport], tag="GetRoundReport", frozen=T
     round: int
 
 
+class GetRoundMatchIds(_ForTournament[list[str]], tag="GetRoundMatchIds", frozen=True):
+    """Of a round that has ended. Unlike its report, it has those of players who dropped out."""
+
+    round: int
+
+
 class SharedView(Struct):
     """The spectators' view, and each player's match in its latest round."""
 
@@ -192,6 +198,7 @@ AnyTournamentCommand = (
     | EndTournament
     | StopRepeat
     | GetRoundReport
+    | GetRoundMatchIds
     | GetSharedView
     | GetTournamentVersion
     | Attendance

@@ -126,6 +126,10 @@ class Tournaments:
                 return await self._view(state, c.player_id)
             case cmd.GetRoundReport():
                 return await self._report(await self._get(c.tournament_id), c.round)
+            case cmd.GetRoundMatchIds():
+                state = await self._get(c.tournament_id)
+                draw = views.ended_round(state, c.round).draw
+                return list(self._round_matches.ids(state, draw).values())
             case cmd.GetTournamentScope():
                 created = (await self._get(c.tournament_id)).created
                 return cmd.Scope(created.club_id, created.public, created.tournament_id)

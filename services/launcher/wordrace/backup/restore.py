@@ -25,6 +25,11 @@ MARK_UNLOGGED_BANS = """
 UPDATE gateway.players SET log_behind = true
 WHERE (banned OR erased) <> (id IN (SELECT player_id FROM leaderboard.hidden))
 """
+# The same goes for tournaments and clubs. Each ignores what it has heard before.
+MARK_UNLOGGED_CLUB_CHANGES = """
+UPDATE gateway.tournament_entries SET behind_order = last_order WHERE last_order > entered_ms;
+UPDATE gateway.clubs SET agenda_behind = true WHERE name IS NULL
+"""
 
 
 def restore(path: Path, chosen: Path | None) -> str:
@@ -137,3 +142,4 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
         ) from None
     async with player_rows.connected(settings.database_url) as database:
         await database.execute(MARK_UNLOGGED_BANS)
+        await database.execute(MARK_UNLOGGED_CLUB_CHANGES)

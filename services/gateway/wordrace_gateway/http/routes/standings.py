@@ -48,7 +48,7 @@ async def profile_of(
             bot, periods = player["bot"], await pro.periods(db, player_id)
         if player["banned"] and not even_banned:
             raise accounts.unknown_player()
-    profile = await gateway.named(queries.GetProfile(player_id, periods, own))
+    profile: Document = await gateway.named(queries.GetProfile(player_id, periods, own))
     profile["player"]["bot"] = bot
     return profile
 
