@@ -292,6 +292,7 @@ async def test_a_record_verifies_and_again_enters_those_who_are_still_here(
     again = await party.owner.post(f"{path}/again")
     assert (again["status"], len(again["rounds"]), again["break_s"]) == ("waiting", 3, 600)
     assert ids(again["standings"]) == [stays.id, stays_too.id]
+    assert (await party.owner.post(f"{path}/again"))["id"] == again["id"]
     await party.owner.call("DELETE", party.member(stays))
     assert ids((await party.owner.get(f"tournaments/{again['id']}"))["standings"]) == [stays_too.id]
 

@@ -138,9 +138,14 @@ async def play_again(request: Call, tournament_id: str) -> Response[Tournament]:
     gateway, host = gateway_of(request), await spender(request, limits.NEW_TOURNAMENTS)
     club = await gateway.access.in_tournament(tournament_id, host.id, "host")
     earlier = await gateway.ask(commands.LookAtTournament(tournament_id, None))
-    if earlier.status not in ("finished", "cancelled"):
+    if earlier.ended_at is None:
         raise Refusal(409, "tournament_not_over", "This tournament is not over yet. End it first.")
     rounds = tuple(NewRound(each.game, each.level, each.clock_s) for each in earlier.rounds)
+    # A second tap, or a second host, must not split the room between two lobbies.
+    for other in (await gateway.ask(commands.GetAgenda(club.id))).tournaments:
+        is_lobby = other.status == "waiting" and other.starts_at is None
+        if is_lobby and other.created_at >= earlier.ended_at and tuple(other.rounds) == rounds:
+            return await _relay(request, club.id, commands.LookAtTournament(other.id, host.id))
     wanted = NewTournament(rounds, break_s=earlier.break_s, time_zone=earlier.time_zone)
     standings = sorted(earlier.standings, key=lambda standing: standing.entrant)
     player_ids = [standing.player.id for standing in standings if not standing.away]
