@@ -156,7 +156,7 @@ class TournamentRoom(Topic):
         if self._stale and time.monotonic() >= self._snapshot_at_s:
             await self._renew()
         if self._newcomers and not self._stale:
-            await self._send_snapshot(self._newcomers)
+            await self._welcome()
         frames = self._update()
         if self._reactions and time.monotonic() >= self._reactions_at_s:
             frames += framed(_encode(Reactions(self._reactions)))
@@ -164,9 +164,22 @@ class TournamentRoom(Topic):
         if frames:
             await _write_in_slices(self._viewers - self._newcomers, lambda _: frames)
 
+    async def _welcome(self) -> None:
+        """A newcomer may have seen more at another gateway, and its version must never fall."""
+        arrived = set(self._newcomers)
+        try:
+            current = await self._ask_version() <= self._document["version"]
+        except Refusal:
+            current = False
+        if current:
+            await self._send_snapshot(arrived & self._newcomers)
+        else:
+            self.refresh()
+
     async def _renew(self) -> None:
         self._stale, self._snapshot_at_s = False, float("inf")
-        gap_s = _RETRY_S
+        # Whoever arrives after it has been asked for may already hold something newer.
+        gap_s, arrived = _RETRY_S, set(self._viewers)
         try:
             view, sure = await self._fetch()
         except Refusal as refusal:
@@ -181,14 +194,13 @@ class TournamentRoom(Topic):
             self._entrants = {row["player"]["id"]: row["entrant"] for row in standings}
             # Play that was heard meanwhile may be older than the snapshot. It will be sent again.
             self._live, self._names_in_doubt = None, not sure
-            sent_bytes = await self._send_snapshot(self._viewers)
+            sent_bytes = await self._send_snapshot(arrived & self._viewers)
             gap_s = max(_SNAPSHOT_GAP_S, sent_bytes / _SNAPSHOT_BYTES_PER_S)
         if self._snapshot_at_s:  # Otherwise something urgent has happened meanwhile.
             self._snapshot_at_s = time.monotonic() + gap_s
 
     async def _send_snapshot(self, viewers: set[Viewer]) -> int:
         """Returns about how many bytes it wrote. Only two fields differ between viewers."""
-        viewers = set(viewers)
         self._newcomers -= viewers
         head = b'{"type":"snapshot","now":%b,"tournament":' % _encode(to_datetime(self._clock()))
         tail = b",%b}" % _encode(self._document)[1:]
