@@ -26,6 +26,7 @@ def main():
     parser.add_argument("--faults", type=count, default=32, help="how many (32)")
     parser.add_argument("--moves", type=count, default=10_000, help="at least this many (10000)")
     parser.add_argument("--races", type=count, default=40, help="at once (40)")
+    parser.add_argument("--clubs", type=count, default=4, help="that play at once (4)")
     parser.add_argument("--logs", type=Path, help="keep every process's log in this folder")
     parser.add_argument("--unguarded", action="store_true", help="take out the append guard")
     given, began_s = parser.parse_args(), time.monotonic()
@@ -40,6 +41,7 @@ def main():
             draw_plan(given.seed, given.faults),
             given.moves,
             races_at_once=given.races,
+            clubs_at_once=given.clubs,
             guarded=not given.unguarded,
             say=say,
             logs=given.logs,
@@ -47,11 +49,14 @@ def main():
     )
     for (target, action), times in sorted(report.faults.items()):
         say(f"{action} {target}: {times}")
+    for what, times in sorted(report.tournaments.items()):
+        say(f"{what}: {times}")
     for violation in report.violations[:MAX_SHOWN]:
         say(f"VIOLATION {violation}")
     say(
         f"seed {given.seed}: {report.faults.total()} faults, {report.moves} moves, "
         f"{report.matches} matches, {report.endings} final boards, "
+        f"{report.tournaments['tournaments']} tournaments, {report.tournaments['rounds']} rounds, "
         f"{report.projected_rows} projected rows, longest wait {report.longest_wait_s:.1f} s, "
         f"{report.withdrawals} withdrawals, {report.ban_entries} ban entries, "
         f"{len(report.violations)} violations"

@@ -79,7 +79,7 @@ def matches_have_one_result(history, matches):
         if any(isinstance(event, Moved) for event in events[events.index(results[0]) :]):
             yield f"{match_id} has a move after its result"
         for _, seen in history.endings.get(match_id, ()):
-            if _outcome_seen(seen) != _outcome_logged(results[0]):
+            if _outcome_seen(seen) != _outcome_logged(results[0], bool(seen.tournament_id)):
                 yield f"{match_id}: a viewer saw {_outcome_seen(seen)}, not {results[0]}"
 
 
@@ -89,11 +89,12 @@ def _outcome_seen(match):
     return match.winners, [(seat.score, seat.place) for seat in match.seats]
 
 
-def _outcome_logged(result):
+def _outcome_logged(result, in_round):
+    """A round's match has one seat, so it shows no place."""
     if isinstance(result, Cancelled):
         return result.reason
     seats = sorted(result.results, key=lambda seat: seat.seat)
-    return list(result.winners), [(seat.score, seat.place) for seat in seats]
+    return list(result.winners), [(s.score, None if in_round else s.place) for s in seats]
 
 
 def _comparable(match):

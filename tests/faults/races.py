@@ -47,6 +47,11 @@ async def _follow(live, client, history):
         if match.version < version:
             history.violations.append(f"{match.id} fell from version {version} to {match.version}")
         version = match.version
+        history.see_seed(match.seed)
+    if match.tournament_id:
+        # A round's match changes once more, when the last of its round is over.
+        match = await live.until(lambda match: match.seed)
+        history.see_seed(match.seed)
     history.endings[match.id].append((client, match))
 
 
@@ -67,8 +72,11 @@ async def _move_until_finished(live, history, dice):
         try:
             seat = await live.send(move)
         except Refused:
-            # Only a deadline may refuse a legal move. The services keep this machine's time.
-            if time.time() < (live.seat.deadline or match.deadline).timestamp():
+            # Only a deadline may refuse a legal move.
+            refused_at_s = history.clock()
+            if match.tournament_id:
+                match = await live.result()  # Word of a cut may come after the refusal.
+            if refused_at_s < (live.seat.deadline or match.deadline).timestamp():
                 raise
             return
         history.longest_wait_s = max(history.longest_wait_s, time.monotonic() - sent_at_s)

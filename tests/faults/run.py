@@ -1,4 +1,4 @@
-"""Plays races while the faults happen, and then judges what is left."""
+"""Plays races and tournaments while the faults happen, and then judges what is left."""
 
 import asyncio
 import functools
@@ -9,10 +9,11 @@ from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
-from tests.faults import checks, races, second_thoughts
+from tests.faults import checks, clubs, races, second_thoughts, table_checks, tournament_checks
 from tests.faults.cluster import running_cluster
 from tests.faults.history import History
 from tests.faults.plan import inflict
+from tests.faults.tournament_log import abandoned_matches, tally, tournaments_in
 from tests.leaderboard.projections import caught_up, dump
 from wordrace.client import Client, Match, WordraceError
 from wordrace_leaderboard.rebuild.command import rebuild
@@ -34,6 +35,8 @@ class Report:
     projected_rows: int
     withdrawals: int
     ban_entries: int
+    # How many tournaments, rounds, cuts and so on the log has.
+    tournaments: Counter
     longest_wait_s: float
     violations: list
 
@@ -91,7 +94,7 @@ async def _inflict_all(plan, moves, cluster, history, done, say):
     await progress(max(moves, len(history.acknowledged) + 1))
 
 
-async def _play(seed, plan, moves, groups, cluster, history, done, say, held):
+async def _play(seed, plan, moves, groups, club_count, cluster, history, done, say, held):
     enough, stack = asyncio.Event(), cluster.stack
     seekers = await _make_seekers(cluster, held)
     registrar = await _new_client(cluster, held)
@@ -105,6 +108,11 @@ async def _play(seed, plan, moves, groups, cluster, history, done, say, held):
                 tasks.create_task(
                     second_thoughts.keep_seeking(enough, *seeker, history, stack, dice)
                 )
+            for index in range(club_count):
+                dice = random.Random(f"{seed}:club:{index}")
+                new_client = functools.partial(Client, cluster.url, patience_s=PATIENCE_S)
+                night = clubs.Night(enough, new_client, stack, history, dice)
+                tasks.create_task(clubs.keep_meeting(night, index, held))
             dice = random.Random(f"{seed}:host")
             tasks.create_task(second_thoughts.keep_banning(enough, registrar, stack, dice))
             await _inflict_all(plan, moves, cluster, history, done, say)
@@ -119,8 +127,10 @@ def _leaves(error):
     return [error]
 
 
-async def _read_matches(cluster):
-    return checks.matches_in(await _read_entries(cluster))
+def _played_matches(entries):
+    """Nobody is told of the matches of a draw that was abandoned, and nothing need end them."""
+    abandoned = abandoned_matches(entries)
+    return {key: found for key, found in checks.matches_in(entries).items() if key not in abandoned}
 
 
 async def _read_entries(cluster):
@@ -151,26 +161,29 @@ async def _check_viewers(cluster, history):
     await asyncio.gather(*(check(*ending) for each in history.endings.values() for ending in each))
 
 
-async def _end_abandoned_matches(cluster):
-    """Those whose creators never heard of them. Returns the log's matches."""
-    matches = {}
+async def _end_what_is_forgotten(cluster, history):
+    """The matches and tournaments whose creators never heard of them. Returns the log."""
+    entries = {}
 
     async def all_over():
-        matches.update(await _read_matches(cluster))
-        return all(map(checks.results_of, matches.values()))
+        entries.update(await _read_entries(cluster))
+        unended = list(tournament_checks.tournaments_end(history, tournaments_in(entries)))
+        return not unended and all(map(checks.results_of, _played_matches(entries).values()))
 
     cluster.stack.advance(LONGEST_MATCH_S)
     await _until(all_over, every_s=1)
-    return matches
+    return entries
 
 
-async def _check_projections(cluster, history):
+async def _check_projections(cluster, history, tournaments):
     settings = cluster.settings
     if not await _until(lambda: caught_up(settings)):
         history.violations.append("the projections never caught up with the log")
     live = await dump(settings.database_url)
     history.violations += [f"the projector found damage: {row}" for row in live["damaged"]]
+    await table_checks.check_seasons(history, tournaments, "before the rebuild")
     await rebuild(settings)
+    await table_checks.check_seasons(history, tournaments, "after the rebuild")
     history.violations += checks.projections_equal(live, await dump(settings.database_url))
     return sum(map(len, live.values()))
 
@@ -189,6 +202,8 @@ async def _check_second_thoughts(cluster, history):
     entries = await _read_entries(cluster)
     history.violations += second_thoughts.nobody_is_seated_in_their_absence(history, entries)
     history.violations += second_thoughts.the_log_has_the_last_word_on_bans(bans or {}, entries)
+    tournaments = tournaments_in(entries)
+    history.violations += tournament_checks.bars_arrive(history, bans or {}, tournaments)
     return sum(len(checks.events_of(each, PlayerHidden)) for each in entries.values())
 
 
@@ -214,29 +229,41 @@ async def _make_groups(cluster, count, held):
     return groups
 
 
-async def fault_run(seed, plan, moves, *, races_at_once, guarded=True, say=print, logs=None):
+async def fault_run(
+    seed, plan, moves, *, races_at_once, clubs_at_once=4, guarded=True, say=print, logs=None
+):
     """Goes on until it has had every fault and at least `moves` moves, or a client is let down."""
     history, done, rows, bans = History(), Counter(), 0, 0
     async with running_cluster(guarded=guarded) as cluster, AsyncExitStack() as held:
         if logs:
             held.callback(shutil.copytree, cluster.stack.folder / "logs", logs, dirs_exist_ok=True)
         groups = await _make_groups(cluster, races_at_once, held)
-        await _play(seed, plan, moves, groups, cluster, history, done, say, held)
+        await _play(seed, plan, moves, groups, clubs_at_once, cluster, history, done, say, held)
         history.violations += checks.nothing_crashed(cluster.stack.children)
         say("checking")
-        matches = await _read_matches(cluster)
-        history.violations += checks.moves_are_logged_once(history, matches)
-        history.violations += checks.entries_are_in_order(matches)
+        entries = await _read_entries(cluster)
+        history.violations += checks.moves_are_logged_once(history, checks.matches_in(entries))
+        history.violations += checks.entries_are_in_order(entries)
+        history.violations += tournament_checks.rounds_start_once(history, tournaments_in(entries))
         # The rest would only wait in vain on a log that is broken, or on races that were cut short.
         if not history.violations:
             bans = await _check_second_thoughts(cluster, history)
             await _check_viewers(cluster, history)
-            matches = await _end_abandoned_matches(cluster)
-            history.violations += checks.matches_have_one_result(history, matches)
-            rows = await _check_projections(cluster, history)
-    endings = sum(map(len, history.endings.values()))
-    moved, waited_s = len(history.acknowledged), history.longest_wait_s
-    withdrawals = sum(map(len, history.seeking.values()))
+            entries = await _end_what_is_forgotten(cluster, history)
+            tournaments = tournaments_in(entries)
+            history.violations += checks.matches_have_one_result(history, _played_matches(entries))
+            history.violations += tournament_checks.all_of_the_log(history, entries)
+            await table_checks.check_tournaments(history, tournaments)
+            rows = await _check_projections(cluster, history, tournaments)
     return Report(
-        done, moved, len(matches), endings, rows, withdrawals, bans, waited_s, history.violations
+        faults=done,
+        moves=len(history.acknowledged),
+        matches=len(_played_matches(entries)),
+        endings=sum(map(len, history.endings.values())),
+        projected_rows=rows,
+        withdrawals=sum(map(len, history.seeking.values())),
+        ban_entries=bans,
+        tournaments=tally(tournaments_in(entries)),
+        longest_wait_s=history.longest_wait_s,
+        violations=history.violations,
     )

@@ -60,13 +60,14 @@ def nobody_is_seated_in_their_absence(history, matches):
 
 
 async def read_bans(database_url):
-    """Whether each player should be hidden, or None while the log has yet to hear of any."""
+    """Whether each player should be hidden, or None while the log is owed a ban or a removal."""
     database = await asyncpg.connect(database_url)
     try:
         rows = await database.fetch("SELECT id, banned OR erased, log_behind FROM gateway.players")
+        owed = await database.fetchval("SELECT count(behind_order) FROM gateway.tournament_entries")
     finally:
         await database.close()
-    return None if any(row[2] for row in rows) else {row[0]: row[1] for row in rows}
+    return None if owed or any(row[2] for row in rows) else {row[0]: row[1] for row in rows}
 
 
 def the_log_has_the_last_word_on_bans(bans, entries_by_key):

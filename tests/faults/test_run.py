@@ -28,13 +28,14 @@ async def test_a_short_fault_run_finds_nothing_wrong():
     assert report.faults.total() == 16
     assert report.moves >= 1500 and report.endings and report.projected_rows
     assert report.withdrawals and report.ban_entries
+    assert report.tournaments["rounds"] and report.tournaments["bans"]
 
 
 @pytest.mark.long
 async def test_the_run_fails_without_the_append_guard():
     # A worker wakes up with moves that the other has stored meanwhile.
     plan = [Fault("pause", "game-0", lasts_s=4)] * 3
-    report = await fault_run(SEED, plan, 400, races_at_once=12, guarded=False)
+    report = await fault_run(SEED, plan, 400, races_at_once=12, clubs_at_once=0, guarded=False)
     assert any(re.search(r"is in the log [2-9] times", each) for each in report.violations)
 
 
