@@ -5,7 +5,7 @@ import { points } from "../lib/format.js";
 import { colourOf, nameOf, silksOf } from "./parts.js";
 
 // Below the last of these a name can't be read, so the earliest give way to a count.
-const SIZES_REM = [3, 2.5, 2.1, 1.8, 1.55, 1.35, 1.2, 1.05, 0.95, 0.85, 0.77, 0.7, 0.64];
+const SIZES_REM = [2.5, 2.1, 1.8, 1.55, 1.35, 1.2, 1.05, 0.95, 0.85, 0.77, 0.7, 0.64];
 
 /**
  * @param {AbortSignal} signal

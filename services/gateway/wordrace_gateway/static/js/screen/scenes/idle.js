@@ -79,12 +79,7 @@ export function idle() {
   const [next, join] = [h("div", "idle-next"), h("div", "idle-join")];
   const [season, foot] = [h("section"), h("p", "idle-winner")];
   return {
-    element: h(
-      "div",
-      { class: "idle-scene", "--rows": TOP_ROWS },
-      h("div", "idle-main", next, join),
-      season,
-    ),
+    element: h("div", "idle-scene", h("div", "idle-main", next, join), season),
     foot,
     update(view) {
       redraw(join, [view.code, view.codeReplaced, view.club.closed], () => wayIn(view));

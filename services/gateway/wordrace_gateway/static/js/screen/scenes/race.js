@@ -1,12 +1,15 @@
 // A round whose scores are live: the track, the leaders' boards, and big clears called out.
 
-import { h, redraw } from "../../lib/dom.js";
+import { h, redraw, set } from "../../lib/dom.js";
 import { points } from "../../lib/format.js";
 import { liveOrder } from "../../tournament/ranks.js";
 import { leadersBoards } from "../boards.js";
 import { callouts } from "../callouts.js";
 import { nameOf, roundOf } from "../parts.js";
 import { raceTrack } from "../track.js";
+
+// So few lanes leave room for the boards beneath them.
+const FEW = 3;
 
 /** @param {import("../../tournament/ranks.js").Racer[]} racers */
 function stateOf(racers) {
@@ -38,11 +41,14 @@ export function race(_, tournament, signal) {
   const caller = callouts(game);
   const state = h("p", "race-state");
 
+  const element = h("div", `race-scene ${game}`, track.element, boards.element);
+
   return {
-    element: h("div", `race-scene ${game}`, track.element, boards.element),
+    element,
     foot: h("div", "race-foot", caller.element, state),
     update(_, now) {
       const racers = liveOrder(now);
+      set(element, { "data-few": racers.length <= FEW, "--racers": racers.length });
       track.show(racers);
       boards.show(now);
       caller.hear(racers);

@@ -23,10 +23,10 @@ function results(tournament) {
   if (!scored.length) return h("p", "show-note", "Nobody made a move in this round.");
   const rows = scored
     .slice(0, TOP_RESULTS)
-    .map(({ standing, place, score, points: earned }, at) =>
+    .map(({ standing, place, score, points: earned }) =>
       h(
         "li",
-        { "--at": at },
+        {},
         h("b", { class: "medal", "data-rank": place }, place),
         h("span", "who", nameOf(standing.player), h("small", {}, `scored ${points(score)}`)),
         h("b", "gain", `+${earned}`),
@@ -101,10 +101,17 @@ export function table(_, tournament, signal) {
   const when = h("p", "next-when");
   const coming = rounds[round];
   const name = round + 1 === rounds.length ? "Next, the final round" : `Next, round ${round + 1}`;
+  const element = h(
+    "div",
+    "table-scene",
+    h("section", {}, h("h2", {}, `Round ${round}`, h("span", {}, "Top scores")), best),
+    h("section", {}, h("h2", {}, "Standings", size), list.element),
+  );
   let moved = false;
 
   function draw() {
     const { standings } = tournament;
+    set(element, { "--players": Math.max(1, standings.length) });
     redraw(best, standings, () => results(tournament));
     redraw(size, standings.length, () =>
       standings.length > TOP_ROWS ? `Top ${TOP_ROWS} of ${plural(standings.length, "player")}` : "",
@@ -118,12 +125,7 @@ export function table(_, tournament, signal) {
   });
 
   return {
-    element: h(
-      "div",
-      { class: "table-scene", "--rows": TOP_ROWS },
-      h("section", {}, h("h2", {}, `Round ${round}`, h("span", {}, "Top scores")), best),
-      h("section", {}, h("h2", {}, "Standings", size), list.element),
-    ),
+    element,
     foot:
       coming &&
       h(
