@@ -117,6 +117,16 @@ def the_id_to_the_code():
 
 
 @leak("leaderboard")
+def rounds_listed_before_they_end():
+    from wordrace_leaderboard.projections import rows
+
+    sound = rows._add_round
+    rows._add_round = lambda made, match, public: sound(
+        made, replace(match, round_closed=True), public
+    )
+
+
+@leak("leaderboard")
 def private_rounds_in_profiles():
     from wordrace_leaderboard.projections import rows
 

@@ -28,7 +28,7 @@ OUTSIDERS = [
 
 @pytest.fixture(scope="module")
 def stack(shared_postgres):
-    with Stack(postgres=shared_postgres, games=2, gateways=2) as running:
+    with Stack(postgres=shared_postgres, gateways=2) as running:
         yield running
 
 

@@ -88,7 +88,10 @@ class Round:
         await audit.read_everything(self.everyone[0])
 
     async def finish_early(self):
-        if not (racer := self.racer("early")).stopped:
+        racer = self.racer("early")
+        while racer.seats[-1]["score"] is None:
+            await self.move("early")
+        if not racer.stopped:
             await self.move("early", last_move(self.audit.truth.game, racer.seats[-1]))
 
     async def void(self):
