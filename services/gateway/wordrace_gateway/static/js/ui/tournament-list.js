@@ -76,18 +76,20 @@ const publicRow = (each) =>
 
 /** A panel that is hidden while there are none. A failed fetch leaves it as it was. @param {number} limit */
 export function publicTournaments(limit) {
-  const list = h("ul", "match-list");
-  const element = h(
-    "section",
-    { class: "panel", hidden: true },
-    h("h2", {}, "Public tournaments"),
-    list,
-  );
+  const element = h("section", { class: "panel", hidden: true });
   async function refresh() {
     const open = (await tournaments.listed(limit).catch(() => null))?.tournaments;
     if (!open) return;
     element.hidden = !open.length;
-    redraw(list, [open, open.map(whenText)], () => open.map(publicRow));
+    redraw(
+      element,
+      [open, open.map(whenText)],
+      () =>
+        open.length > 0 && [
+          h("h2", {}, "Public tournaments"),
+          h("ul", "match-list", open.map(publicRow)),
+        ],
+    );
   }
   return { element, refresh };
 }

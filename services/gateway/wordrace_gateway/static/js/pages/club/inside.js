@@ -66,7 +66,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
   const page = h("div", "stack", head, tabStrip, content);
   const root = h("div", { "data-title": club.name }, page);
   let shown = await lastResult(club);
-  /** @type {{id: string, end: AbortController, redraw: () => void} | null} */
+  /** @type {{id: string, end: AbortController, view: ReturnType<typeof evening>} | null} */
   let followed = null;
 
   // A public club can still be read by someone who has been removed from it.
@@ -119,7 +119,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
 
   /** @param {string | null} id */
   function follow(id) {
-    if (id === (followed?.id ?? null)) return followed?.redraw();
+    if (id === (followed?.id ?? null)) return followed?.view.redraw();
     followed?.end.abort();
     if (root.firstChild !== page) cover(null);
     if (shown?.id !== id) shown = null;
@@ -127,8 +127,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
     if (!id) return;
     const end = new AbortController();
     const view = evening(id, room, AbortSignal.any([signal, end.signal]), { cover, changed });
-    followed = { id, end, redraw: view.redraw };
-    fill(current, view.element);
+    followed = { id, end, view };
   }
 
   function draw() {
@@ -145,8 +144,10 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
     });
     const id = idToShow(club, shown);
     follow(id);
-    redraw(current, id ?? [club.role, club.last_tournament_id], () =>
-      id ? [...current.children] : idle(room),
+    redraw(
+      current,
+      id ?? [club.role, club.last_tournament_id],
+      () => followed?.view.element ?? idle(room),
     );
     const others = club.tournaments.filter((each) => each.id !== id);
     redraw(coming, others, () =>

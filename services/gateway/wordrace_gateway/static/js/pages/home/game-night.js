@@ -46,6 +46,7 @@ function clubRow(club) {
 /** Those with something on come first. @param {HTMLElement} element */
 async function showClubs(element) {
   const mine = (await whoAmI()) ? (await clubs.mine()).clubs : [];
+  if (!mine.length) return;
   /** @param {Wire.Club} club */
   const liveliness = (club) => (club.tournaments.some(isOn) ? 2 : club.tournaments.length && 1);
   const rows = mine.toSorted((a, b) => liveliness(b) - liveliness(a)).map(clubRow);
@@ -57,7 +58,7 @@ async function showClubs(element) {
     rest.length > 0 &&
       h("details", {}, h("summary", {}, `${rest.length} more`), h("ul", "match-list", rest)),
   );
-  element.hidden = !rows.length;
+  element.hidden = false;
 }
 
 export async function gameNight() {
