@@ -9,7 +9,9 @@ from wordrace_shared.contracts.games import GAMES
 from .assets import Assets
 
 # The modules that a game's folder may have. static/js/games/types.js describes each.
-_GAME_MODULE = re.compile(r"js/games/(?P<game>\w+)/(?P<module>game|showcase|rules|lessons|show)\.js")
+_GAME_MODULE = re.compile(
+    r"js/games/(?P<game>\w+)/(?P<module>game|showcase|rules|lessons|show)\.js"
+)
 
 
 def game_modules(assets: Assets) -> dict[str, list[str]]:

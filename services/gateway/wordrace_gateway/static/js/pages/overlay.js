@@ -81,7 +81,7 @@ export default async function overlayPage({ query, signal }) {
     const count = Math.max(1, Math.min(top, Math.floor(innerHeight / LEAST_ROW_PX) - 1));
     set(element, { "--slots": Math.min(count, lines.length) + 1 });
     redraw(head, [title, unit], () => [h("h1", {}, title), h("span", {}, unit)]);
-    list.show(lines.slice(0, count));
+    list.show(lines, count);
   }
 
   followClub(signal, {

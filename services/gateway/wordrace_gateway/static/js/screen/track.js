@@ -121,7 +121,7 @@ export function raceTrack() {
       // A pack of one would take as much room as their own lane.
       const count = runners.length > LANES + 1 ? LANES : runners.length;
       set(element, { "--lanes": Math.min(runners.length, LANES + 1) });
-      lanes.show(runners.slice(0, count));
+      lanes.show(runners, count);
       rest.show(runners.slice(count));
     },
   };

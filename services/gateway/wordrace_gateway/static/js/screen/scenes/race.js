@@ -10,6 +10,8 @@ import { raceTrack } from "../track.js";
 
 // So few lanes leave room for the boards beneath them.
 const FEW = 3;
+// One overtaking ends before the next begins, or a crowd's lanes would never stand still to be read.
+const STRIDE_MS = 800;
 
 /** @param {import("../../tournament/ranks.js").Racer[]} racers */
 function stateOf(racers) {
@@ -43,18 +45,26 @@ export function race(_, tournament, signal) {
 
   const element = h("div", `race-scene ${game}`, track.element, boards.element);
 
+  /** @type {import("../../tournament/ranks.js").Racer[] | null} */
+  let undrawn = null;
+  let drawnAtMs = -Infinity;
+
   return {
     element,
     foot: h("div", "race-foot", caller.element, state),
     update(_, now) {
-      const racers = liveOrder(now);
-      set(element, { "data-few": racers.length <= FEW, "--racers": racers.length });
-      track.show(racers);
+      undrawn = liveOrder(now);
       boards.show(now);
-      caller.hear(racers);
-      const facts = stateOf(racers);
-      redraw(state, facts, () => stateText(facts));
+      caller.hear(undrawn);
     },
-    tick: caller.tick,
+    tick() {
+      caller.tick();
+      if (!undrawn || performance.now() - drawnAtMs < STRIDE_MS) return;
+      const facts = stateOf(undrawn);
+      set(element, { "data-few": undrawn.length <= FEW, "--racers": undrawn.length });
+      track.show(undrawn);
+      redraw(state, facts, () => stateText(facts));
+      [undrawn, drawnAtMs] = [null, performance.now()];
+    },
   };
 }

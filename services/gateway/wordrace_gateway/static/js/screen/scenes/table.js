@@ -20,7 +20,7 @@ const RUN_MS = 1200;
 /** @param {Wire.Tournament} tournament */
 function results(tournament) {
   const scored = placesInRound(tournament, tournament.round - 1).filter(({ place }) => place);
-  if (!scored.length) return h("p", "show-note", "Nobody made a move in this round.");
+  if (!scored.length) return h("p", "show-note", "Nobody has a score in this round.");
   const rows = scored
     .slice(0, TOP_RESULTS)
     .map(({ standing, place, score, points: earned }) =>
@@ -72,13 +72,11 @@ function linesOf(tournament, moved) {
   const gains = new Map(standings.map((each) => [each.entrant, each.rounds[round - 1]?.points]));
   // Before the first round everyone was level, so there was no order to move from.
   const levelled = standings.map((standing) => ({ ...standing, points: 0 }));
-  return (moved ? standings : round > 1 ? earlier : levelled)
-    .slice(0, TOP_ROWS)
-    .map((standing) => ({
-      standing,
-      gained: gains.get(standing.entrant) ?? 0,
-      climbed: moved && round > 1 ? (ranks.get(standing.entrant) ?? 0) - standing.rank : 0,
-    }));
+  return (moved ? standings : round > 1 ? earlier : levelled).map((standing) => ({
+    standing,
+    gained: gains.get(standing.entrant) ?? 0,
+    climbed: moved && round > 1 ? (ranks.get(standing.entrant) ?? 0) - standing.rank : 0,
+  }));
 }
 
 /** @param {Wire.Tournament} tournament */
@@ -116,7 +114,7 @@ export function table(_, tournament, signal) {
     redraw(size, standings.length, () =>
       standings.length > TOP_ROWS ? `Top ${TOP_ROWS} of ${plural(standings.length, "player")}` : "",
     );
-    list.show(linesOf(tournament, moved));
+    list.show(linesOf(tournament, moved), TOP_ROWS);
   }
 
   after(Math.min(OLD_MS, nextAt ? msUntil(nextAt) / 3 : Infinity), signal, () => {
