@@ -75,13 +75,18 @@ def photograph(page, name):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=whole)
 
 
-def inspect(page, name):
-    """The screen fits, and axe finds nothing serious in it."""
+def serious_faults(page):
+    """What axe finds."""
     if not page.evaluate("'axe' in window"):
         # `page.evaluate` would copy and parse this large script several times.
         tools = page.context.new_cdp_session(page)
         tools.send("Runtime.evaluate", {"expression": f"{_axe_source()};0"})
         tools.detach()
+    return page.evaluate(_RUN_AXE)
+
+
+def inspect(page, name):
+    """The screen fits, and axe finds nothing serious in it."""
     views = [("desktop", DESKTOP, "dark"), ("phone", PHONE, "light")]
     if os.environ.get("WORDRACE_TEST_SCREENSHOTS"):
         views = [("desktop", DESKTOP, "light"), ("phone", PHONE, "dark"), *views]
@@ -89,5 +94,5 @@ def inspect(page, name):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=theme)
         photograph(page, f"{name}.{device}.{theme}")
-        faults = misfits(page) + page.evaluate(_RUN_AXE)
+        faults = misfits(page) + serious_faults(page)
         assert not faults, f"{name}, {device}, {theme}: {faults}"
