@@ -237,6 +237,7 @@ async def fault_run(
     async with running_cluster(guarded=guarded) as cluster, AsyncExitStack() as held:
         if logs:
             held.callback(shutil.copytree, cluster.stack.folder / "logs", logs, dirs_exist_ok=True)
+        history.clock = lambda: cluster.stack.now().timestamp()
         groups = await _make_groups(cluster, races_at_once, held)
         await _play(seed, plan, moves, groups, clubs_at_once, cluster, history, done, say, held)
         history.violations += checks.nothing_crashed(cluster.stack.children)

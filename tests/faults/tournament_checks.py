@@ -50,14 +50,14 @@ def tournaments_end(history, tournaments):
     for tournament_id in history.views.keys() - tournaments.keys():
         yield f"{tournament_id} was made, and is not in the log"
     for tournament_id, logged in tournaments.items():
-        series, endings = logged.created.series, events_of(logged.entries, ev.TournamentEnded)
-        # A host can't stop a repeat that they never heard of, so one of it is always waiting.
-        endless = series and series.id not in history.views and not logged.rounds
-        if len(endings) != 1 and (endings or not endless):
+        created, endings = logged.created, events_of(logged.entries, ev.TournamentEnded)
+        # A host can't stop a repeat that they never heard of, so its next is always to come.
+        unheard_of = created.series and created.series.id not in history.views
+        if unheard_of and created.starts_at_ms > history.clock() * 1000:
+            continue
+        if len(endings) != 1:
             yield f"{tournament_id} has {len(endings)} endings"
-        elif ev.TournamentEnded("played") in endings and len(logged.rounds) != len(
-            logged.created.rounds
-        ):
+        elif endings[0].reason == "played" and len(logged.rounds) != len(created.rounds):
             yield f"{tournament_id} was played to its end in {len(logged.rounds)} rounds"
 
 
