@@ -202,7 +202,6 @@ def test_the_race_shows_live_scores_and_boards_in_step_even_to_a_player(stack, v
     expect(page.locator("main")).not_to_contain_text("Bo Behind")
 
 
-@pytest.mark.long
 def test_a_podium_is_true_to_ties_and_to_nobody_scoring(stack, visit, person):
     night = Night(stack, person, ["Tie One", "Tie Two", "Tie Third", "Tie Idle"])
     night.open_lobby("suit_spell")
