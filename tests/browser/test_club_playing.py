@@ -1,5 +1,7 @@
 """A player's phone through the rounds of a tournament."""
 
+from datetime import timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -124,6 +126,13 @@ def test_a_tournament_whose_host_has_gone_says_so_and_ends(new_stack, visit, per
     night.skip_to(night.read()["expires_at"])
     card_says(page, "You share first place!")
     card_says(page, "so it ended after 1 round of 12")
+    # The result gives way to a tournament that is about to start, and not to next week's.
+    night.open(UNSAID, starts_at=(stack.now() + timedelta(days=7)).isoformat())
+    expect(page.get_by_text("Coming up")).to_be_visible()
+    card_says(page, "You share first place!")
+    night.open(UNSAID, UNSAID, starts_at=(stack.now() + timedelta(minutes=5)).isoformat())
+    card_says(page, "2 rounds")
+    expect(page.get_by_text("You share first place!")).to_have_count(0)
 
 
 @pytest.mark.long

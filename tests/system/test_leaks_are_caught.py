@@ -27,7 +27,12 @@ def stack(new_stack, leak):
         ("last_letter_in_a_new_field", "unsaid", "shows latest: [A-Z]"),
         ("seed_when_one_player_finishes", "unsaid", "shows the seed"),
         ("live_suit_spell_scores", "suit_spell", "shows standings.live_score"),
-        ("rounds_listed_before_they_end", "suit_spell", "shows matches.seats.score"),
+        # The profile or the list, whichever is read first once the projection has it.
+        (
+            "rounds_listed_before_they_end",
+            "suit_spell",
+            "shows (matches.seats.|statistics.total_)score",
+        ),
     ],
 )
 async def test_a_round_s_leak_is_caught(stack, game, complaint):

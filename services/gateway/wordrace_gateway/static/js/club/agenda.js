@@ -5,7 +5,6 @@ import { Problem } from "../lib/api.js";
 import { msUntil } from "../lib/time.js";
 import { explain } from "../ui/notices.js";
 import { tournaments } from "./api.js";
-import { isOn } from "./facts.js";
 import { enter } from "./joining.js";
 import { enteredLobbies } from "./memory.js";
 
@@ -14,7 +13,7 @@ const CHANGE_MS = 30_000;
 const CARRIED_FOR_MS = 6 * 60 * 60_000;
 const LIVELY_MS = 30 * 60_000;
 
-/** It is on, is about to start or has only just finished. @param {Wire.Tournament} tournament */
+/** It is on, is about to start or has only just finished. @param {Wire.Tournament | Wire.TournamentSummary} tournament */
 export function isLively({ status, starts_at: startsAt, ended_at: endedAt }) {
   if (endedAt) return status === "finished" && -msUntil(endedAt) < LIVELY_MS;
   return status !== "waiting" || !startsAt || msUntil(startsAt) < LIVELY_MS;
@@ -29,12 +28,13 @@ export function successor(club, { id, status, ended_at: endedAt }) {
   const changed = status === "cancelled";
   const sinceMs = Date.parse(endedAt) - (changed ? CHANGE_MS : 0);
   return club.tournaments.findLast(
-    (each) => each.id !== id && Date.parse(each.created_at) >= sinceMs && (changed || isOn(each)),
+    (each) =>
+      each.id !== id && Date.parse(each.created_at) >= sinceMs && (changed || isLively(each)),
   );
 }
 
 /**
- * A final result stays up for a while, even if the club has another scheduled, unless a newer one is on.
+ * A final result stays up for a while, unless a tournament that was made since is on or about to start.
  * @param {Wire.Club} club @param {Wire.Tournament | null} shown @returns {string | null}
  */
 export function idToShow(club, shown) {

@@ -10,7 +10,7 @@ import { roundOf } from "../parts.js";
 const PACKED = 60;
 const STATES = /** @type {const} */ ({
   thinking: ["thinking", "bulb"],
-  played: ["played", "play"],
+  played: ["played, not locked", "play"],
   locked: ["locked in", "check"],
 });
 
