@@ -132,7 +132,7 @@ def test_a_tournament_whose_host_has_gone_says_so_and_ends(new_stack, visit, per
     card_says(page, "You share first place!")
     night.open(UNSAID, UNSAID, starts_at=(stack.now() + timedelta(minutes=5)).isoformat())
     card_says(page, "2 rounds")
-    expect(page.get_by_text("You share first place!")).to_have_count(0)
+    card_says(page, "Coming up")
 
 
 @pytest.mark.long
