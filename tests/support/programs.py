@@ -7,7 +7,13 @@ from wordrace.errors import LaunchError
 from wordrace.local import fetch, folders
 from wordrace.local.programs import MIN_NATS_CLUSTER, find_nats, find_postgres
 
-CONDA_PACKAGES = {"docker-compose": "docker-compose>=2", "kubectl": "kubernetes-client"}
+CONDA_PACKAGES = {
+    "bwrap": "bubblewrap",
+    "caddy": "caddy>=2.6",
+    "docker-compose": "docker-compose>=2",
+    "kubectl": "kubernetes-client",
+    "nginx": "nginx",
+}
 
 
 def find_tool(name):

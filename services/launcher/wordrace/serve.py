@@ -1,13 +1,11 @@
 """`wordrace serve`: starts everything, keeps it running, and stops it in order."""
 
 import os
-import shutil
 import signal
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import structlog
@@ -17,13 +15,10 @@ from wordrace.local.child import Child, is_locked
 from wordrace.local.data import RESTORING, Running, Servers, announce, claim, start_servers
 from wordrace.local.ports import LOOPBACK, reserve_port
 from wordrace.local.services import SERVICES, local_service, reachable
+from wordrace.local.supervisor import Supervisor
 
 WATCH_EVERY_S = 0.1
-FIRST_RESTART_DELAY_S = 0.1
-MAX_RESTART_DELAY_S = 10.0
-STEADY_AFTER_S = 30.0
 LEADERBOARD_PATIENCE_S = 20.0
-MAX_LOG_BYTES = 10 * 2**20
 
 log = structlog.get_logger()
 
@@ -48,7 +43,7 @@ def serve(data: Path, host: str, port: int, *, demo: bool) -> None:
         url = f"http://[{near}]:{port}" if ":" in near else f"http://{near}:{port}"
         announce(data, Running(url, servers.nats.url("admin"), servers.database_url), held)
         print(f"Wordrace is running at {url} with its data in {data}", flush=True)
-        _supervise(data, [*servers.nats.nodes, servers.postgres.child], services)
+        _supervise(data, servers, services)
 
 
 @contextmanager
@@ -89,6 +84,7 @@ def _services(
         env = dict(os.environ, WORDRACE_NATS_URL=servers.nats.url(service), WORDRACE_REPLICAS="1")
         env["WORDRACE_DATABASE_URL"] = "" if service == "game" else servers.database_url
         env["WORDRACE_AUTO_SWITCH_ON"] = "true"  # No earlier release can be running beside it.
+        env["WORDRACE_DISK_PATH"] = str(data)
         if demo:
             env["WORDRACE_DEMO"] = "true"
         listen = address if service == "gateway" else (LOOPBACK, reserve_port(held))
@@ -122,46 +118,12 @@ def _stop_services(services: list[Child]) -> None:
         child.wait_stopped()
 
 
-@dataclass
-class _Restarts:
-    """A child that keeps dying is started less and less often, but is never given up on."""
-
-    child: Child
-    started_s: float
-    delay_s: float = 0.0
-    due_s: float | None = None
-
-    def check(self, now_s: float) -> None:
-        if self.child.running:
-            return
-        if self.due_s is None:
-            steady = now_s - self.started_s > STEADY_AFTER_S
-            doubled_s = 0 if steady else min(2 * self.delay_s, MAX_RESTART_DELAY_S)
-            self.delay_s = max(FIRST_RESTART_DELAY_S, doubled_s)
-            self.due_s = now_s + self.delay_s
-            log.warning(
-                "child_stopped",
-                child=self.child.name,
-                status=self.child.exit_code,
-                restart_in_s=self.delay_s,
-            )
-        elif now_s >= self.due_s:
-            self.started_s, self.due_s = now_s, None
-            try:
-                self.child.start()
-            except (LaunchError, OSError) as error:
-                log.error("child_not_started", child=self.child.name, reason=str(error))
-
-
-def _supervise(data: Path, servers: list[Child], services: list[Child]) -> None:
-    watched = [_Restarts(child, time.monotonic()) for child in (*servers, *services)]
+def _supervise(data: Path, servers: Servers, services: list[Child]) -> None:
+    supervisor = Supervisor(servers, services)
     while True:
         if (data / RESTORING).exists():
             _stand_aside(data, services)
-        for restarts in watched:
-            restarts.check(time.monotonic())
-        for child in servers:
-            _trim_log(child.log_path)
+        supervisor.check()
         time.sleep(WATCH_EVERY_S)
 
 
@@ -174,11 +136,3 @@ def _stand_aside(data: Path, services: list[Child]) -> None:
     _require_whole(data)
     for child in services:
         child.start()
-
-
-def _trim_log(path: Path | None) -> None:
-    # A full disk mustn't take the supervisor down with it.
-    with suppress(OSError):
-        if path and path.stat().st_size > MAX_LOG_BYTES:
-            shutil.copyfile(path, path.with_suffix(".log.1"))
-            os.truncate(path, 0)

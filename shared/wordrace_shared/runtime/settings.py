@@ -28,6 +28,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     partitions: Annotated[int, Meta(ge=1, le=64)] = 16
     replicas: Annotated[int, Meta(ge=1, le=5)] = 1
     log_max_bytes: Annotated[int, Meta(ge=0)] = 0
+    # Any folder on the disk that holds the log, for a game worker to watch. `serve` sets it.
+    disk_path: str = ""
+
+    # Where `serve` keeps its backups, if not in the data folder, and how many. 0 makes none.
+    backup_dir: str = ""
+    backup_keep: Annotated[int, Meta(ge=0, le=1000)] = 7
 
     # Whether a game worker switches its newest rules and events on as it starts. `serve` does.
     auto_switch_on: bool = False
@@ -38,6 +44,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     # Addresses or networks whose forwarded headers are believed, with commas between.
     trusted_proxies: str = ""
     stripe_payment_link: str = ""
+    stripe_payment_link_id: str = ""
     stripe_webhook_secret: str = ""
 
     def __repr__(self) -> str:
