@@ -16,6 +16,7 @@ from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.contracts.requests import Request, reply_type
 from wordrace_shared.nats.bus import Message
 from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.public_url import parse_public_url
 from wordrace_shared.runtime.settings import Settings
 
 from .backend import peers
@@ -50,6 +51,7 @@ class Gateway:
         self, settings: Settings, clock: Clock, services: Services, database: Database
     ) -> None:
         self.settings, self.clock = settings, clock
+        self.public_url = parse_public_url(settings.public_url)
         self.services, self.database = services, database
         self.ask = services.ask
         self.sells_pro = bool(settings.stripe_payment_link and settings.stripe_webhook_secret)

@@ -11,7 +11,8 @@ CODE_CHARS = 6
 KEY_CHARS = 16
 
 _MAX_TYPED_CHARS = 200
-_LINK = re.compile(r"/c/([^/?#]+)", re.IGNORECASE)
+# The last /c/ of a path, since the site itself may be under a path that has one.
+_LINK = re.compile(r"(?:^[^?#]*)?/c/([^/?#]+)", re.IGNORECASE)
 # Dashes, and the invisible marks that come along when text is copied.
 _IGNORED_CATEGORIES = ("Pd", "Cf")
 

@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 from litestar import Litestar, Router
 from litestar.datastructures import State
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Server
 
 from wordrace_shared.contracts.commands import Look
 from wordrace_shared.contracts.errors import Refusal, unavailable
@@ -20,9 +22,11 @@ from ..clubs.refusals import wrong_code
 from ..context import Gateway
 from ..limits import MAX_BODY_BYTES
 from ..site import site_routes
-from .callers import address_of, has_sound_host
+from . import socket_checks
+from .callers import address_of, cookie_name, has_sound_host
 from .handshake import admit
-from .openapi import COMPONENTS, complete
+from .openapi import complete, components
+from .prefix import without_prefix
 from .problems import deny, problem_response
 from .routes import (
     club_members,
@@ -73,7 +77,7 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
         guards=[screen],
         response_headers=_API_HEADERS,
     )
-    pages = site_routes(describe_match, name_club, gateway.settings.public_url or None)
+    pages = site_routes(describe_match, name_club, gateway.public_url)
     site = Router("/", route_handlers=pages, guards=[screen_page])
     http = Litestar(
         [api, *health.HANDLERS, site],
@@ -85,21 +89,28 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
             title="Wordrace",
             version=version("wordrace"),
             description=_DESCRIPTION,
-            components=COMPONENTS,
+            servers=[Server(url=gateway.public_url.prefix or "/")],
+            components=components(cookie_name(gateway.public_url)),
             use_handler_docstrings=True,
             operation_id_creator=lambda handler, *_: handler.handler_name,
             render_plugins=[JsonRenderPlugin()],
         ),
     )
     complete(http.openapi_schema)
+    prefix = unquote(gateway.public_url.prefix)
 
     async def app(scope: Any, receive: Any, send: Any) -> None:
+        scope["path"] = without_prefix(scope["path"], prefix)
         if not gateway.started and scope["path"] != "/healthz":
             await deny(scope, send, unavailable("NATS"))
         elif scope["type"] == "websocket":
             await admit(gateway, scope, send)
         elif not has_sound_host(scope):
             await deny(scope, send, Refusal(400, "bad_request", "Send a valid Host header."))
+        elif socket_checks.is_check(scope):
+            await socket_checks.answer_check(gateway, scope, send)
+        elif socket_checks.is_plain_get_of_socket(scope):
+            await socket_checks.refuse_plain_get(scope, send)
         else:
             await http(scope, receive, send)
 

@@ -111,15 +111,26 @@ ROUTES: dict[str, Callable[..., Awaitable[Admission]]] = {
 _TOLD_ON_THE_SOCKET = ("unknown_match", "unknown_tournament", "unknown_club")
 
 
+def is_socket_path(path: str) -> bool:
+    return path.endswith("/ws") and any(re.fullmatch(pattern, path) for pattern in ROUTES)
+
+
+async def consider(gateway: Gateway, connection: AnyConnection, path: str) -> Admission:
+    """Raises the refusal that a handshake for this path gets, and opens nothing."""
+    address = address_of(connection)
+    gateway.limiter.spend(limits.REQUESTS, address)
+    check_origin(connection, gateway.public_url)
+    admission = await _route(gateway, connection, path)
+    gateway.open_sockets.check_space(address, admission.caller)
+    return admission
+
+
 async def admit(gateway: Gateway, scope: Any, send: Callable[[Any], Any]) -> None:
     socket: DirectSocket = scope[SCOPE_KEY]
     connection = ASGIConnection[Any, Any, Any, Any](scope)
     address, club_changes = address_of(connection), gateway.club_cache.changes
     try:
-        gateway.limiter.spend(limits.REQUESTS, address)
-        check_origin(connection, gateway.settings.public_url)
-        admission = await _route(gateway, connection, scope["path"])
-        gateway.open_sockets.check_space(address, admission.caller)
+        admission = await consider(gateway, connection, scope["path"])
     except Refusal as refusal:
         await problems.deny(scope, send, refusal)
         return

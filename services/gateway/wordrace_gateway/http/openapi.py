@@ -18,7 +18,6 @@ from wordrace_shared.wire.matches import NewMatch, QuickMatch
 from wordrace_shared.wire.service import Problem
 from wordrace_shared.wire.tournaments import NewRound
 
-from .callers import COOKIE
 from .problems import MEDIA_TYPE
 from .routes.previews import PREVIEWS
 
@@ -32,12 +31,15 @@ _PROBLEM = Schema(
         for field in Problem.__struct_fields__
     },
 )
-COMPONENTS = Components(
-    security_schemes={
-        "bearer": SecurityScheme(type="http", scheme="bearer"),
-        "cookie": SecurityScheme(type="apiKey", security_scheme_in="cookie", name=COOKIE),
-    },
-)
+
+
+def components(cookie_name: str) -> Components:
+    return Components(
+        security_schemes={
+            "bearer": SecurityScheme(type="http", scheme="bearer"),
+            "cookie": SecurityScheme(type="apiKey", security_scheme_in="cookie", name=cookie_name),
+        },
+    )
 
 
 def complete(document: OpenAPI) -> None:

@@ -9,17 +9,20 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import uvicorn
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from wordrace_shared.runtime.settings import Settings, SettingsError
 
 from ..limits import MAX_FRAME_BYTES, MAX_SOCKETS
 from ..sockets.transport import DirectSocket, TimedHttp
+from . import proxy_faults
 
 _BACKLOG = 4096
 _PING_PERIOD_S = 20
 _SHUTDOWN_GRACE_S = 5
 # Longer than clients and proxies keep an idle connection, so that they are the ones to close it.
 _KEEP_ALIVE_S = 125
+_FORWARDED = {b"x-forwarded-for", b"x-forwarded-proto", b"x-real-ip", b"forwarded"}
 
 
 class _Server(uvicorn.Server):
@@ -50,6 +53,22 @@ def trusted_proxies(settings: Settings) -> list[str]:
         raise SettingsError(f"WORDRACE_TRUSTED_PROXIES is not valid: {error}.") from None
 
 
+def _behind(proxies: list[str], app: Callable[..., Any]) -> Callable[..., Any]:
+    """Believes the forwarded headers of these proxies, and tells the host of any other's."""
+    believing = ProxyHeadersMiddleware(app, proxies)
+
+    async def checking(scope: Any, receive: Any, send: Any) -> None:
+        peer = scope["client"][0] if scope.get("client") else ""
+        if peer in believing.trusted_hosts:
+            await believing(scope, receive, send)
+            return
+        if any(name in _FORWARDED for name, _ in scope["headers"]):
+            proxy_faults.untrusted_proxy(peer)
+        await app(scope, receive, send)
+
+    return checking
+
+
 def _allow_many_files() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = 2 * MAX_SOCKETS if hard == resource.RLIM_INFINITY else min(hard, 2 * MAX_SOCKETS)
@@ -64,7 +83,7 @@ async def serve(
     """On `stop`: takes no more connections, closes sockets with 1012, and finishes requests."""
     _allow_many_files()
     config = uvicorn.Config(
-        app,
+        _behind(proxies, app),
         interface="asgi3",
         lifespan="off",
         # Unlike httptools, h11 bounds the size of a request's head.
@@ -74,8 +93,7 @@ async def serve(
         ws_per_message_deflate=False,
         ws_ping_interval=_PING_PERIOD_S,
         ws_ping_timeout=_PING_PERIOD_S,
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=proxies,
+        proxy_headers=False,
         backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_S,
         timeout_graceful_shutdown=_SHUTDOWN_GRACE_S,

@@ -4,6 +4,8 @@ import re
 from html import escape
 from string import Template
 
+from wordrace_shared.runtime.public_url import PublicUrl
+
 from .assets import SCREEN_STYLESHEET, Assets
 from .games import game_modules, shipped_games
 from .previews import Preview
@@ -67,19 +69,28 @@ def find_page(path: str) -> tuple[str | None, dict[str, str]]:
     return None, {}
 
 
-def page_template(assets: Assets, page: str | None) -> Template:
+def page_template(assets: Assets, page: str | None, public_url: PublicUrl) -> Template:
+    root = public_url.prefix + assets.root
     entries = ["js/main.js", f"js/pages/{page}.js"]
     if module := PRELOADED_GAME_MODULES.get(page or ""):
         entries += [f"js/games/{game}/{module}.js" for game in game_modules(assets)]
     modules = assets.modules(*entries)
-    links = [f'<link rel="modulepreload" href="{assets.root}/{name}">' for name in modules]
+    links = [f'<link rel="modulepreload" href="{root}/{name}">' for name in modules]
     if page in FRAMED_PAGES:
         # It is there for the first paint, so that a stream never shows the site's header.
-        links.append(f'<link rel="stylesheet" href="{assets.root}/{SCREEN_STYLESHEET}">')
+        links.append(f'<link rel="stylesheet" href="{root}/{SCREEN_STYLESHEET}">')
     html = Template(assets.text("index.html"))
     # The result is a template in its turn, where a dollar sign in a title would start a name.
     games = escape(shipped_games(assets)).replace("$", "$$")
-    return Template(html.safe_substitute(assets=assets.root, links="\n".join(links), games=games))
+    return Template(
+        html.safe_substitute(
+            prefix=public_url.prefix,
+            public_url=str(public_url),
+            assets=root,
+            links="\n".join(links),
+            games=games,
+        )
+    )
 
 
 def render_page(template: Template, preview: Preview, origin: str, path: str) -> bytes:

@@ -13,6 +13,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.runtime.public_url import PublicUrl
 from wordrace_shared.wire.matches import Match
 
 from .assets import Asset, load_assets
@@ -27,20 +28,29 @@ PREVIEW_TIMEOUT_S = 1.0
 FOR_EVER = "public, max-age=31536000, immutable"
 HEADERS = {"Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
 DOCUMENT_TYPES = {"text/html", "image/svg+xml"}
+# Browsers look for these at addresses that stay the same from release to release.
+UNVERSIONED = {
+    "/favicon.ico": "icons/icon-192.png",
+    "/manifest.webmanifest": "manifest.webmanifest",
+    "/worker.js": "worker.js",
+}
+
+
+def is_site_path(path: str) -> bool:
+    return path in UNVERSIONED or path.startswith("/assets/") or find_page(path)[0] is not None
 
 
 def site_routes(
-    describe_match: DescribeMatch, name_club: NameClub, public_url: str | None
+    describe_match: DescribeMatch, name_club: NameClub, public_url: PublicUrl
 ) -> list[HTTPRouteHandler]:
     """For link previews, the callbacks give a match as strangers see it, and a code's club."""
-    assets = load_assets()
-    templates = {page: page_template(assets, page) for page in (*PAGES.values(), None)}
-    manifest = Template(assets.text("manifest.webmanifest")).substitute(assets=assets.root)
-    # Browsers look for these at addresses that stay the same from release to release.
-    unversioned = {
-        "/favicon.ico": assets.files["icons/icon-192.png"],
-        "/manifest.webmanifest": Asset("application/manifest+json", manifest.encode(), None),
-        "/worker.js": assets.files["worker.js"],
+    assets, prefix = load_assets(), public_url.prefix
+    templates = {page: page_template(assets, page, public_url) for page in (*PAGES.values(), None)}
+    manifest = Template(assets.text("manifest.webmanifest")).substitute(
+        prefix=prefix, assets=prefix + assets.root
+    )
+    unversioned = {path: assets.files[name] for path, name in UNVERSIONED.items()} | {
+        "/manifest.webmanifest": Asset("application/manifest+json", manifest.encode(), None)
     }
 
     # One route takes every path, because the router doesn't fall back from a partial match.
@@ -54,12 +64,12 @@ def site_routes(
         if path.startswith(("/api/", "/assets/")):
             raise NotFoundException(headers={"Cache-Control": "no-store"})
         page, about = find_page(path)
-        origin = (public_url or str(request.base_url)).rstrip("/")
+        origin = public_url.origin or str(request.base_url).rstrip("/")
         if "code" in about:
             preview = await _club_preview(name_club, request, about["code"])
         else:
             preview = await _preview(describe_match, about.get("match_id"))
-        body = render_page(templates[page], preview, origin, quote(path))
+        body = render_page(templates[page], preview, origin, prefix + quote(path))
         html = Asset("text/html", body, gzip.compress(body, compresslevel=6))
         return _reply(request, html, "no-cache", status=200 if page else 404, page=page)
 

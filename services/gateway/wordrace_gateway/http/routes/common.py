@@ -51,7 +51,7 @@ async def screen(connection: AnyConnection, handler: BaseRouteHandler) -> None:
     request, gateway = cast(Call, connection), gateway_of(connection)
     gateway.limiter.spend(limits.REQUESTS, address_of(request))
     if request.method not in ("GET", "HEAD", "OPTIONS") and bearer_token(request) is None:
-        check_origin(request, gateway.settings.public_url)
+        check_origin(request, gateway.public_url)
     if data := handler.parsed_fn_signature.parameters.get("data"):
         body = await body_of(request)
         if body or not data.has_default:
@@ -138,7 +138,7 @@ def as_file(body: bytes, file_name: str) -> Response[bytes]:
 
 def link_to(request: Call, path: str) -> str:
     host = request.headers.get("host", "")[:260]
-    site = gateway_of(request).settings.public_url.rstrip("/")
+    site = str(gateway_of(request).public_url)
     return (site or f"{request.scope['scheme']}://{host}") + path
 
 

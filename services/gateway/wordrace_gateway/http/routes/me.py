@@ -22,7 +22,7 @@ from ...clubs.export import kept_about
 from ...context import Gateway
 from ...players import accounts, hiding, names, pro
 from ...players.credentials import Caller
-from ..callers import COOKIE, bearer_token, is_secure
+from ..callers import bearer_token, cookie_name, is_secure
 from .common import (
     ANYONE,
     SIGNED_IN,
@@ -47,11 +47,13 @@ _MAX_EXPORT_PAGES = 1000
 
 def cookie(request: Call, token: str) -> Cookie:
     """An empty token removes the cookie."""
+    public_url = gateway_of(request).public_url
     # A GET has no Origin, and a proxy that isn't trusted hides its TLS.
-    site = request.headers.get("origin") or gateway_of(request).settings.public_url
+    site = request.headers.get("origin") or public_url.origin
     return Cookie(
-        key=COOKIE,
+        key=cookie_name(public_url),
         value=token,
+        path=public_url.prefix or "/",
         max_age=_COOKIE_LIFE_S if token else 0,
         httponly=True,
         samesite="lax",
@@ -96,8 +98,10 @@ async def get_session(request: Call) -> Response[Session]:
     player_id = await viewer_id(request)
     if player_id is None:
         return Response(Session(None))
-    renewed = [] if bearer_token(request) else [cookie(request, request.cookies[COOKIE])]
-    return Response(Session(await me_of(gateway_of(request), player_id)), cookies=renewed)
+    gateway = gateway_of(request)
+    name = cookie_name(gateway.public_url)
+    renewed = [] if bearer_token(request) else [cookie(request, request.cookies[name])]
+    return Response(Session(await me_of(gateway, player_id)), cookies=renewed)
 
 
 @patch("/me", security=SIGNED_IN)
