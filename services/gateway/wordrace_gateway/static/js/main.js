@@ -3,6 +3,7 @@
 import { byId, fill, h } from "./lib/dom.js";
 import { startRouter } from "./lib/router.js";
 import { session, whoAmI } from "./lib/session.js";
+import { prefixed } from "./lib/site.js";
 import { ROUTES } from "./routes.js";
 import { icon } from "./ui/icons.js";
 
@@ -24,10 +25,11 @@ function showConnection() {
 }
 
 function registerWorker() {
+  const script = prefixed("/worker.js");
   const types = /** @type {any} */ (window).trustedTypes;
-  const policy = types?.createPolicy("worker", { createScriptURL: () => "/worker.js" });
+  const policy = types?.createPolicy("worker", { createScriptURL: () => script });
   // Without the worker, only the offline page is lost.
-  navigator.serviceWorker?.register(policy?.createScriptURL("") ?? "/worker.js").catch(() => {});
+  navigator.serviceWorker?.register(policy?.createScriptURL("") ?? script).catch(() => {});
 }
 
 fill(

@@ -1,14 +1,16 @@
 // A club's code, to read out, scan or share.
 
 import { h } from "../lib/dom.js";
+import { publicLink, siteName } from "../lib/site.js";
 import { button, dialog } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { loopbackNote } from "../ui/loopback.js";
 import { tiles } from "../ui/notices.js";
 import { copyField, share } from "../ui/share.js";
 import { clubAddress } from "./facts.js";
 
 /** @param {Wire.Club} club */
-const linkOf = (club) => location.origin + clubAddress(club);
+const linkOf = (club) => publicLink(clubAddress(club));
 
 /** @param {Wire.Club} club one whose code the viewer has */
 export function invitePanel(club) {
@@ -20,7 +22,7 @@ export function invitePanel(club) {
     h(
       "div",
       "stack",
-      h("p", {}, "Scan, or go to ", h("b", {}, location.host), " and type"),
+      h("p", {}, "Scan, or go to ", h("b", {}, siteName()), " and type"),
       tiles(code),
       button("small", [icon("share"), "Share the link"], send),
     ),
@@ -30,6 +32,7 @@ export function invitePanel(club) {
       width: 160,
       height: 160,
     }),
+    loopbackNote(),
     club.closed && h("p", "error", "The club is closed to newcomers, so only members can get in."),
   );
 }

@@ -1,5 +1,7 @@
 // The HTTP API. Each route is named once here, with its type.
 
+import { prefixed } from "./site.js";
+
 const TIMEOUT_MS = 15_000;
 
 /** A problem document from the server, or `offline` if none could be had. */
@@ -28,7 +30,7 @@ export function queryString(query) {
 export async function request(method, path, body) {
   let response, text;
   try {
-    response = await fetch(`/api/v1${path}`, {
+    response = await fetch(prefixed(`/api/v1${path}`), {
       method,
       headers: body ? { "Content-Type": "application/json" } : {},
       body: body ? JSON.stringify(body) : null,

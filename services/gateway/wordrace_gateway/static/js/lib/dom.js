@@ -1,11 +1,16 @@
 // Builds elements. A string child is always a text node, so users' text can't become markup.
 
+import { prefixed } from "./site.js";
+
 /** @typedef {Node | string | number | null | undefined | false} Leaf */
 /** @typedef {Leaf | Leaf[] | (Leaf | Leaf[])[]} Child */
 /** @typedef {string | number | boolean | null | undefined | ((event: any) => unknown)} Attribute */
 
+const ADDRESSES = new Set(["href", "src"]);
+
 /**
- * `on…` attributes are listeners, and `--…` ones are CSS properties.
+ * `on…` attributes are listeners, and `--…` ones are CSS properties. An `href` or a `src` that
+ * starts with a slash is a path of this site.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, Attribute> | string} [attributes] or only the class
@@ -25,6 +30,8 @@ export function set(element, attributes) {
     else if (name.startsWith("--")) element.style.setProperty(name, String(value));
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
     else if (value == null || value === false) element.removeAttribute(name);
+    else if (ADDRESSES.has(name) && String(value).startsWith("/"))
+      element.setAttribute(name, prefixed(String(value)));
     else element.setAttribute(name, value === true ? "" : String(value));
   }
 }

@@ -1,5 +1,7 @@
 // This device's preferences. They last only for the visit where storage is switched off.
 
+import { storageKey } from "./site.js";
+
 const DEFAULTS = {
   theme: "system",
   sound: "off",
@@ -16,7 +18,7 @@ const unsaved = {};
 /** @param {keyof typeof DEFAULTS} name */
 export function pref(name) {
   try {
-    return unsaved[name] ?? localStorage.getItem(`wordrace.${name}`) ?? DEFAULTS[name];
+    return unsaved[name] ?? localStorage.getItem(storageKey(name)) ?? DEFAULTS[name];
   } catch {
     return DEFAULTS[name];
   }
@@ -25,7 +27,7 @@ export function pref(name) {
 /** @param {keyof typeof DEFAULTS} name @param {string} value */
 export function setPref(name, value) {
   try {
-    localStorage.setItem(`wordrace.${name}`, value);
+    localStorage.setItem(storageKey(name), value);
   } catch {
     unsaved[name] = value;
   }

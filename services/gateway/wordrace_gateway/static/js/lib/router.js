@@ -2,6 +2,7 @@
 
 import { loading, problemNotice } from "../ui/notices.js";
 import { byId, fill } from "./dom.js";
+import { currentPath, prefixed, unprefixed } from "./site.js";
 import { after } from "./time.js";
 
 /**
@@ -17,17 +18,17 @@ const RELOAD_GAP_MS = 10_000;
 let table = [];
 let visiting = new AbortController();
 let shownAddress = "";
-const address = () => location.pathname + location.search;
+const address = () => currentPath() + location.search;
 
 /** @param {string} to @param {{replace?: boolean}} [options] */
 export function go(to, { replace = false } = {}) {
-  history[replace || to === address() ? "replaceState" : "pushState"](null, "", to);
+  history[replace || to === address() ? "replaceState" : "pushState"](null, "", prefixed(to));
   return show();
 }
 
 /** Record a page's own change of state in the address. @param {string} to */
 export function noteAddress(to) {
-  history.replaceState(null, "", to);
+  history.replaceState(null, "", prefixed(to));
   shownAddress = address();
 }
 
@@ -40,7 +41,7 @@ export function setTitle(title) {
 
 async function show() {
   const first = !shownAddress;
-  const samePage = shownAddress.split("?")[0] === location.pathname;
+  const samePage = shownAddress.split("?")[0] === currentPath();
   const focusedId = document.activeElement?.id;
   shownAddress = address();
   visiting.abort();
@@ -59,7 +60,7 @@ async function show() {
   fill(main, element);
   setTitle(element.dataset.title ?? main.querySelector("h1")?.textContent ?? "Wordrace");
   for (const link of document.querySelectorAll("#nav a")) {
-    link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
+    link.ariaCurrent = link.getAttribute("href") === prefixed(currentPath()) ? "page" : null;
   }
   if (first) return;
   if (!samePage) scrollTo(0, 0);
@@ -69,7 +70,7 @@ async function show() {
 
 /** @param {AbortSignal} signal */
 async function build(signal) {
-  const { pathname, search } = location;
+  const [pathname, search] = [currentPath(), location.search];
   const [pattern, load] = /** @type {Route} */ (table.find(([each]) => each.test(pathname)));
   const page = await load().catch(reloadRelease);
   const params = pattern.exec(pathname)?.slice(1) ?? [];
@@ -94,14 +95,18 @@ export function reloadRelease(failure) {
 /** @param {Route[]} routes the last must match any address */
 export function startRouter(routes) {
   table = routes;
+  // The prefix with no slash after it is outside the scope of the worker and of the installed app.
+  if (location.pathname !== prefixed(currentPath()))
+    history.replaceState(null, "", prefixed(address()) + location.hash);
   addEventListener("popstate", () => address() !== shownAddress && show());
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a");
     const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
     if (!link || modified || link.origin !== location.origin || link.hash) return;
-    if (link.matches("[download], [data-external]")) return;
+    const path = unprefixed(link.pathname);
+    if (!path || link.matches("[download], [data-external]")) return;
     event.preventDefault();
-    go(link.pathname + link.search);
+    go(path + link.search);
   });
   return show();
 }

@@ -1,6 +1,7 @@
 // Who is playing. The credential is an HttpOnly cookie, which no script sees.
 
 import { api } from "./api.js";
+import { storageKey } from "./site.js";
 
 /** @type {Promise<Wire.Me | null> | null} */
 let known = null;
@@ -34,5 +35,5 @@ export async function ensurePlayer(name) {
     await api.register({ name });
     await refreshMe();
   };
-  await (navigator.locks ? navigator.locks.request("wordrace.register", register) : register());
+  await (navigator.locks ? navigator.locks.request(storageKey("register"), register) : register());
 }

@@ -2,12 +2,14 @@
 
 import { gameTitle } from "../games/catalog.js";
 import { h } from "../lib/dom.js";
+import { publicLink } from "../lib/site.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { loopbackNote } from "../ui/loopback.js";
 import { copyField, share } from "../ui/share.js";
 
 /** @param {Wire.Match} match */
-export const matchUrl = (match) => `${location.origin}/m/${match.id}`;
+export const matchUrl = (match) => publicLink(`/m/${match.id}`);
 
 /** @param {Wire.Match} match */
 export function invitePanel(match) {
@@ -21,7 +23,8 @@ export function invitePanel(match) {
       "stack",
       copyField(matchUrl(match), "Link to this match"),
       button("", [icon("share"), "Share the link"], send),
-      h("p", "quiet", "Friends need no account. They tap the link or scan the code."),
+      loopbackNote() ??
+        h("p", "quiet", "Friends need no account. They tap the link or scan the code."),
     ),
     h("img", {
       src: `/api/v1/matches/${match.id}/qr.svg`,

@@ -4,6 +4,7 @@ import { gameTitle, listingOf, modeName } from "../games/catalog.js";
 import { announce } from "../lib/announce.js";
 import { h, redraw, unseen } from "../lib/dom.js";
 import { dayText, listText, ordinal, points, ratingText, signed } from "../lib/format.js";
+import { publicLink } from "../lib/site.js";
 import { button, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { playerLink, silks } from "../ui/players.js";
@@ -76,7 +77,7 @@ function nextSteps(match, game) {
   const { id, mode, level } = match;
   const when = match.date ? ` ${dayText(match.date)}` : "";
   const boast = own ? game.boast(match, own) : headline(match);
-  const url = mode === "daily" ? `${location.origin}/daily/${match.game}` : matchUrl(match);
+  const url = mode === "daily" ? publicLink(`/daily/${match.game}`) : matchUrl(match);
   return [
     own &&
       mode === "challenge" &&

@@ -2,6 +2,7 @@
 
 import { playableGames } from "../games/catalog.js";
 import { queryString } from "../lib/api.js";
+import { currentPath } from "../lib/site.js";
 import { tabs } from "../ui/controls.js";
 
 export const archivedGames = () => playableGames().filter(({ archive }) => archive);
@@ -13,7 +14,7 @@ export const archiveAddress = (game, month) =>
 /** For a game with an Archive. @param {string} game */
 export function dailyTabs(game) {
   const today = `/daily/${game}`;
-  const isToday = location.pathname === today;
+  const isToday = currentPath() === today;
   return tabs("Days", [
     [today, "Today", isToday],
     [archiveAddress(game), "Archive", !isToday],

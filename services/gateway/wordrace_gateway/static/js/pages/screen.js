@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { noteAddress, setTitle } from "../lib/router.js";
+import { currentPath } from "../lib/site.js";
 import { displayControls } from "../screen/controls.js";
 import { createDirector } from "../screen/director.js";
 import { followClub } from "../screen/feed.js";
@@ -55,7 +56,7 @@ export default async function screenPage({ signal }) {
 
   /** @param {string} key */
   function tryKey(key) {
-    noteAddress(`${location.pathname}?${new URLSearchParams({ key })}`);
+    noteAddress(`${currentPath()}?${new URLSearchParams({ key })}`);
     start();
   }
 

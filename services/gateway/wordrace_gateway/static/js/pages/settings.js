@@ -6,11 +6,13 @@ import { eitherText, momentText, plural } from "../lib/format.js";
 import { go, showAgain } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
 import { refreshMe } from "../lib/session.js";
+import { publicLink } from "../lib/site.js";
 import { button, confirm, dialog, linkButton } from "../ui/controls.js";
 import { oneFieldForm, renameForm } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { soundChoice, themeChoice } from "../ui/looks.js";
+import { loopbackNote } from "../ui/loopback.js";
 import { copyField } from "../ui/share.js";
 
 async function linkDevice() {
@@ -22,7 +24,8 @@ async function linkDevice() {
       {},
       "Open this link on your other device. Whoever opens it becomes you, so keep it to yourself.",
     ),
-    copyField(`${location.origin}/link#${code}`, "Sign-in link"),
+    copyField(publicLink(`/link#${code}`), "Sign-in link"),
+    loopbackNote(),
     expiry && h("p", "quiet", `It works once, until ${momentText(expiry)}.`),
   );
 }

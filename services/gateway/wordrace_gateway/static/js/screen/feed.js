@@ -8,6 +8,7 @@ import { Problem, queryString } from "../lib/api.js";
 import { keepPinging } from "../lib/pings.js";
 import { noteAddress } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
+import { currentPath } from "../lib/site.js";
 import { after, every } from "../lib/time.js";
 import { followTournament } from "../tournament/connection.js";
 import { chooseTournament, isOver } from "./choose.js";
@@ -48,7 +49,7 @@ const orNull = (reading) =>
 
 /** Follows the club that the page's address names. @param {AbortSignal} pageSignal @param {Listener} on */
 export function followClub(pageSignal, on) {
-  const [, , named, page] = location.pathname.split("/");
+  const [, , named, page] = currentPath().split("/");
   const key = new URLSearchParams(location.search).get("key") || null;
   const typed = named.replace(/%20|-/g, "").toUpperCase();
   const ending = new AbortController();

@@ -3,9 +3,11 @@
 import { gameTitle } from "../games/catalog.js";
 import { fill, h, redraw, set } from "../lib/dom.js";
 import { clockText } from "../lib/format.js";
+import { siteName } from "../lib/site.js";
 import { msUntil } from "../lib/time.js";
+import { loopbackNote } from "../ui/loopback.js";
 import { isUnderWay } from "./choose.js";
-import { qrCode, roundName, roundOf, siteName, widthOf } from "./parts.js";
+import { qrCode, roundName, roundOf, widthOf } from "./parts.js";
 
 /** @import { View } from "./feed.js" */
 /** @import { Scene } from "./director.js" */
@@ -25,6 +27,7 @@ function clockOf({ starts_at: start, deadline, clock_s: clockS }) {
 
 /** @param {string} code @param {boolean} closed */
 const wayIn = (code, closed) => [
+  loopbackNote(),
   h(
     "p",
     {},

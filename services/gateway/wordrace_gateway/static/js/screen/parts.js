@@ -39,12 +39,6 @@ export function nameOf({ name, bot }) {
   return element;
 }
 
-/** Where to type the code. The page is told the site's public address, which the QR code has too. */
-export function siteName() {
-  const meta = document.querySelector("meta[property='og:url']");
-  return new URL(meta?.getAttribute("content") ?? location.href).host;
-}
-
 /** @param {string} code */
 export const codeTiles = (code) =>
   h(

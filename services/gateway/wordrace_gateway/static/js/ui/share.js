@@ -4,6 +4,7 @@ import { toast } from "../lib/announce.js";
 import { h } from "../lib/dom.js";
 import { button, dialog } from "./controls.js";
 import { icon } from "./icons.js";
+import { loopbackNote, loopbackText } from "./loopback.js";
 
 /** @param {string} text @param {string} name */
 export function copyField(text, name) {
@@ -27,12 +28,14 @@ const toClipboard = async (text) =>
 
 /** The phone's share sheet, or else the clipboard. @param {string} text @param {string} url */
 export async function share(text, url) {
+  const warning = loopbackText();
   try {
-    if (navigator.share) return await navigator.share({ text, url });
+    // The sheet would hide the warning, and send a link that its reader can't open.
+    if (navigator.share && !warning) return await navigator.share({ text, url });
   } catch (failure) {
     if (failure instanceof DOMException && failure.name === "AbortError") return;
   }
   const whole = `${text}\n${url}`;
-  if (await toClipboard(whole)) toast("Copied. Paste it to a friend.");
-  else dialog("Share", copyField(whole.replaceAll("\n", " "), "Text to share"));
+  if (await toClipboard(whole)) toast(`Copied. ${warning ?? "Paste it to a friend."}`);
+  else dialog("Share", copyField(whole.replaceAll("\n", " "), "Text to share"), loopbackNote());
 }

@@ -1,8 +1,10 @@
 // Ways to get the big screen in front of a room or a stream.
 
 import { h } from "../../lib/dom.js";
+import { publicLink, siteName } from "../../lib/site.js";
 import { dialog } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
+import { loopbackNote } from "../../ui/loopback.js";
 import { copyField } from "../../ui/share.js";
 import { clubAddress } from "../facts.js";
 
@@ -11,7 +13,7 @@ export function openScreen(club) {
   const key = club.screen_key ?? "";
   const path = `${clubAddress(club)}/screen`;
   /** @param {string} page */
-  const codeless = (page) => `${location.origin}/c/${club.id}/${page}?key=${key}`;
+  const codeless = (page) => publicLink(`/c/${club.id}/${page}?key=${key}`);
   dialog(
     "The big screen",
     h(
@@ -36,7 +38,7 @@ export function openScreen(club) {
           "span",
           {},
           "In its browser, go to ",
-          h("b", "to-type", h("span", {}, location.host), h("span", {}, path)),
+          h("b", "to-type", h("span", {}, siteName()), h("span", {}, path)),
         ),
       ),
       !club.public &&
@@ -46,6 +48,7 @@ export function openScreen(club) {
           h("span", {}, "Type this key ", h("b", "to-type", key.match(/.{1,4}/g)?.join(" "))),
         ),
     ),
+    loopbackNote(),
     h("h3", {}, "In a stream"),
     h("p", "quiet", "These links don't show the code, so viewers can't join."),
     h(

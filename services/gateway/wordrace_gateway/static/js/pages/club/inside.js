@@ -10,6 +10,7 @@ import { openInvite } from "../../club/invite.js";
 import { clubIds } from "../../club/memory.js";
 import { fill, h, redraw } from "../../lib/dom.js";
 import { noteAddress, reloadRelease, setTitle } from "../../lib/router.js";
+import { currentPath } from "../../lib/site.js";
 import { evening } from "../../tournament/evening.js";
 import { button, choice, iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
@@ -80,7 +81,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
   }
 
   function noteState() {
-    const path = byCode && room.club.code ? `/c/${room.club.code}` : location.pathname;
+    const path = byCode && room.club.code ? `/c/${room.club.code}` : currentPath();
     const query = [!room.club.role && "watch", tab && `tab=${tab}`].filter(Boolean).join("&");
     if (!signal.aborted) noteAddress(query ? `${path}?${query}` : path);
   }

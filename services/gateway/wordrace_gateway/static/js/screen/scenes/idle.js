@@ -2,8 +2,10 @@
 
 import { h, redraw } from "../../lib/dom.js";
 import { plural, points } from "../../lib/format.js";
+import { siteName } from "../../lib/site.js";
 import { icon } from "../../ui/icons.js";
-import { codeTiles, nameOf, qrCode, siteName, timeLeft, withoutCode } from "../parts.js";
+import { loopbackNote } from "../../ui/loopback.js";
+import { codeTiles, nameOf, qrCode, timeLeft, withoutCode } from "../parts.js";
 
 /** @import { View } from "../feed.js" */
 
@@ -40,7 +42,7 @@ function wayIn(view) {
   if (!code) return view.codeReplaced && h("p", {}, withoutCode(view));
   const verb = club.closed ? "Members only, at " : "Join the club at ";
   return [
-    h("div", {}, h("p", {}, verb, h("strong", {}, siteName())), codeTiles(code)),
+    h("div", {}, h("p", {}, verb, h("strong", {}, siteName())), codeTiles(code), loopbackNote()),
     qrCode(code),
   ];
 }

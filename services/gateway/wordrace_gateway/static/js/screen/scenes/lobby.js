@@ -2,10 +2,12 @@
 
 import { h, pulse, redraw, set } from "../../lib/dom.js";
 import { points } from "../../lib/format.js";
+import { siteName } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 import { msUntil } from "../../lib/time.js";
+import { loopbackNote } from "../../ui/loopback.js";
 import { crowd } from "../crowd.js";
-import { codeTiles, programme, qrCode, siteName, timeLeft, withoutCode } from "../parts.js";
+import { codeTiles, programme, qrCode, timeLeft, withoutCode } from "../parts.js";
 
 // With more players than this, the way in gives up some of its room.
 const PACKED = 60;
@@ -17,7 +19,7 @@ function invitation(view) {
     return h("div", "lobby-plain", h("h2", {}, "Get ready to race"), h("p", {}, withoutCode(view)));
   const verb = club.closed ? "Members only: go to " : "Go to ";
   const ask = h("h2", {}, verb, h("strong", {}, siteName()), " and type");
-  return [h("div", "lobby-code", ask, codeTiles(code)), qrCode(code)];
+  return [h("div", "lobby-code", ask, codeTiles(code), loopbackNote()), qrCode(code)];
 }
 
 /** @param {Wire.Tournament} tournament @param {number} count */
