@@ -184,7 +184,9 @@ class Gateway:
             races = (room for room in self.topics.of_kind(MatchRoom) if room.listed and room.racing)
             largest = heapq.nlargest(peers.MAX_AUDIENCES, races, key=lambda room: room.spectators)
             counts = {room.match_id: room.spectators for room in largest if room.spectators}
-            audiences = Audiences(self.id, counts, formats.NEWEST.label)
+            audiences = Audiences(
+                self.id, counts, formats.NEWEST.label, trouble=self.database.trouble
+            )
             self.services.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
 
     def _nats_returned(self) -> None:
