@@ -5,7 +5,10 @@
 SLOW = (
     "tests/faults/",
     "tests/browser/",
+    "tests/hosting/",
     "tests/launcher/test_backup.py",
+    "tests/launcher/test_daily_backups.py",
+    "tests/launcher/test_status.py",
     "tests/launcher/test_serve.py",
     "tests/gateway/test_outages.py",
     "tests/leaderboard/test_service.py",

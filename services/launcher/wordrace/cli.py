@@ -28,9 +28,7 @@ def main(argv: list[str] | None = None) -> None:
     args = _parser(with_admin=argv[:1] == ["admin"]).parse_args(argv)
     try:
         if said := args.perform(args):
-            # A player's name can have letters that the output's encoding lacks.
-            encoding = sys.stdout.encoding or "utf-8"
-            print(said.encode(encoding, "backslashreplace").decode(encoding))
+            _say(said)
     except (LaunchError, SettingsError, Refusal) as error:
         sys.exit(f"wordrace: {error}")
     except OSError as error:
@@ -39,6 +37,12 @@ def main(argv: list[str] | None = None) -> None:
         sys.exit(f"wordrace: {error.filename}: {error.strerror}.")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _say(text: str) -> None:
+    # A player's name can have letters that the output's encoding lacks.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
@@ -58,21 +62,40 @@ def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
         return command
 
     serve = add("serve", _serve, "run everything on this machine", data=True)
-    serve.add_argument("--host", metavar="H", help="address to listen on (default: 127.0.0.1)")
+    where = serve.add_mutually_exclusive_group()
+    where.add_argument("--host", metavar="H", help="address to listen on (default: 127.0.0.1)")
+    where.add_argument(
+        "--lan", action="store_true", help="listen on the local network, and print a QR code"
+    )
     serve.add_argument(
         "--port", metavar="P", type=_port, help="port to listen on (default: 8000; 0 picks one)"
     )
     serve.add_argument(
         "--demo", action="store_true", help="keep bots playing a race and a tournament"
     )
+    serve.add_argument(
+        "--backups", metavar="DIR", help="where daily backups go (default: in the data folder)"
+    )
+    serve.add_argument(
+        "--accept-loss", action="store_true", help="start though the log or the players are gone"
+    )
+    status = add("status", _status, "show how the service is, and exit 1 if unwell", data=True)
+    status.add_argument("--json", action="store_true", help="print it as JSON")
+    add("check", _check, "replay everything stored, and name what fails", data=True)
     for name, summary in SERVICE_HELP.items():
         add(name, _service, summary, data=False).set_defaults(service=name)
     verify = add("verify", _verify, "check a match or a tournament, with no server", data=False)
-    add("rebuild", _rebuild, "make every projection again from the log", data=True)
+    rebuild = add("rebuild", _rebuild, "make every projection again from the log", data=True)
+    rebuild.add_argument(
+        "--accept-loss", action="store_true", help="go on though the log has lost results"
+    )
     add("switch-on", _switch_on, "start using new rules and events after an upgrade", data=True)
-    backup = add("backup", _backup, "save a running service to a file", data=True)
+    backup = add("backup", _backup, "save the service to a file, running or stopped", data=True)
     restore = add("restore", _restore, "bring a backup into an empty service", data=True)
-    for command in (verify, backup, restore):
+    backup.add_argument(
+        "file", metavar="FILE", type=Path, help="or a folder, to keep a rotating set in it"
+    )
+    for command in (verify, restore):
         command.add_argument("file", metavar="FILE", type=Path)
     admin = add("admin", _admin, "look after players and matches", data=True)
     if with_admin:
@@ -103,14 +126,42 @@ def _port(text: str) -> int:
 
 
 def _serve(args: argparse.Namespace) -> None:
-    from wordrace.serve import serve
+    from wordrace.serve import Options, serve
     from wordrace.target import data_folder
     from wordrace_shared.runtime.logging_setup import set_up_logs
 
     settings = load_settings()
     set_up_logs("serve", settings.log_level)
-    port = settings.port if args.port is None else args.port
-    serve(data_folder(args.data), args.host or settings.host, port, demo=args.demo)
+    data, backups = data_folder(args.data), args.backups or settings.backup_dir
+    options = Options(
+        data=data,
+        host="0.0.0.0" if args.lan else args.host or settings.host,
+        port=settings.port if args.port is None else args.port,
+        backups=Path(backups).expanduser().resolve() if backups else data / "backups",
+        demo=args.demo,
+        lan=args.lan,
+        accept_loss=args.accept_loss,
+    )
+    serve(options, settings)
+
+
+def _status(args: argparse.Namespace) -> None:
+    from wordrace.status.gather import status_of
+    from wordrace.status.report import as_json, as_text
+
+    status = status_of(args.data)
+    _say(as_json(status) if args.json else as_text(status))
+    sys.exit(1 if status.problems else 0)
+
+
+def _check(args: argparse.Namespace) -> None:
+    from wordrace.check.command import check
+    from wordrace.target import any_target, run_against
+
+    with any_target(args.data) as settings:
+        report = run_against(settings, check)
+    _say(report.text)
+    sys.exit(0 if report.passed else 1)
 
 
 def _service(args: argparse.Namespace) -> None:
@@ -132,7 +183,8 @@ def _rebuild(args: argparse.Namespace) -> str:
     from wordrace_leaderboard.rebuild.command import rebuild
 
     async def work(settings: Settings) -> str:
-        return f"Rebuilt the projections from {await rebuild(settings):,} events."
+        events = await rebuild(settings, accept_loss=args.accept_loss)
+        return f"Rebuilt the projections from {events:,} events."
 
     return _on_running(args, work)
 
@@ -150,9 +202,11 @@ def _admin(args: argparse.Namespace) -> str:
 
 
 def _backup(args: argparse.Namespace) -> str:
-    from wordrace.backup.save import save
+    from wordrace.backup.command import backup
+    from wordrace.target import any_target, run_against
 
-    return _on_running(args, lambda settings: save(settings, args.file))
+    with any_target(args.data) as target:
+        return run_against(target, lambda settings: backup(settings, args.file))
 
 
 def _restore(args: argparse.Namespace) -> str:

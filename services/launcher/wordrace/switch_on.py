@@ -4,24 +4,22 @@ It first asks what each running service knows. One from the first release says n
 each kind is found by something that it has always done, and silence means the first formats.
 """
 
-import asyncio
-
 import msgspec
 
+from wordrace import roll_call
 from wordrace.backup.messages import connected
 from wordrace.errors import LaunchError
-from wordrace_gateway.backend import peers
 from wordrace_shared.contracts import formats, subjects
 from wordrace_shared.contracts.commands import SwitchOn
 from wordrace_shared.contracts.formats import Formats
 from wordrace_shared.nats import streams
-from wordrace_shared.nats.bus import Bus, Message
+from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.follower import FORMATS_KEY
 from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.runtime.settings import Settings
 
 # Long enough to hear every gateway twice.
-LISTEN_S = 2.25 * peers.AUDIENCE_PERIOD_S
+LISTEN_PERIODS = 2.25
 
 
 class _Consumers(msgspec.Struct):
@@ -39,8 +37,9 @@ async def switch_on(settings: Settings) -> str:
     async with connected(settings.nats_url) as bus:
         game = GameLink(bus)
         await game.start()
+        gateways = await roll_call.gateways(bus, LISTEN_PERIODS)
         known = {
-            "gateway": await _gateways(bus),
+            "gateway": [formats.from_label(gateway.formats) for gateway in gateways],
             "game service": game.workers.formats(),
             "leaderboard service": await _leaderboards(bus),
         }
@@ -68,19 +67,6 @@ def _agreed(known: dict[str, list[Formats]]) -> Formats:
 
 def _in_order(known: Formats) -> tuple[int, int]:
     return known.rules, known.events
-
-
-async def _gateways(bus: Bus) -> list[Formats]:
-    """Each tells the others of its spectators every few seconds."""
-    heard: dict[str, Formats] = {}
-
-    def hear(message: Message) -> None:
-        audiences = msgspec.json.decode(message.data, type=peers.Audiences)
-        heard[audiences.sender] = formats.from_label(audiences.formats)
-
-    await bus.subscribe(peers.AUDIENCES, hear)
-    await asyncio.sleep(LISTEN_S)
-    return list(heard.values())
 
 
 async def _leaderboards(bus: Bus) -> list[Formats]:

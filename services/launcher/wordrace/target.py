@@ -1,7 +1,9 @@
 """Which installation a host's command is aimed at."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+import os
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,8 +11,9 @@ import asyncpg
 import msgspec
 
 from wordrace.errors import LaunchError
-from wordrace.local.data import find_running
+from wordrace.local.data import claim, find_running, require_used, require_whole
 from wordrace.local.folders import default_data
+from wordrace.local.halves import start_whole
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.postgres.pool import DATABASE_DOWN
 from wordrace_shared.runtime.logging_setup import set_up_logs
@@ -57,10 +60,38 @@ def running_target(chosen: Path | None) -> Settings:
     )
 
 
-def run_against(settings: Settings, work: Callable[[Settings], Coroutine[Any, Any, T]]) -> T:
-    """Runs `work`, and turns a server's failure into a sentence."""
-    set_up_logs("command", "error")
+@contextmanager
+def any_target(chosen: Path | None) -> Iterator[Settings]:
+    """Like `running_target`, but a stopped folder has its two servers started for the block."""
+    data = data_folder(chosen)
+    if named_by_urls(chosen) or find_running(data):
+        yield running_target(chosen)
+        return
+    require_used(data)
+    _require_owner(data)
+    with ExitStack() as held:
+        claim(data, held)
+        require_whole(data)
+        servers, _ = start_whole(data, held)
+        yield with_urls(servers.nats.url("admin"), servers.database_url)
+
+
+def _require_owner(data: Path) -> None:
+    """Servers that root started would leave files that the folder's own user can't change."""
+    if next(data.glob("nats"), data).stat().st_uid != os.geteuid():
+        raise LaunchError(
+            f"{data} belongs to another user. Run this as that user, or start Wordrace first."
+        )
+
+
+async def explained(work: Awaitable[T]) -> T:
+    """Turns a server's failure into a sentence."""
     try:
-        return asyncio.run(work(settings))
+        return await work
     except SERVER_FAILURES as error:
-        raise LaunchError(f"That didn't finish: {str(error) or 'no answer in time'}") from None
+        raise LaunchError(f"That didn't finish: {str(error) or 'no answer in time'}.") from None
+
+
+def run_against(settings: Settings, work: Callable[[Settings], Coroutine[Any, Any, T]]) -> T:
+    set_up_logs("command", "error")
+    return asyncio.run(explained(work(settings)))

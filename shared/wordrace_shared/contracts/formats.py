@@ -10,6 +10,9 @@ from msgspec import Struct
 from .errors import Refusal
 from .events import EVENT_VERSION
 
+# Where the state stream keeps what has been switched on.
+SWITCH_KEY = "switchedon"
+
 
 class Formats(Struct, frozen=True):
     rules: int

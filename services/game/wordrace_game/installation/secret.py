@@ -13,7 +13,7 @@ from ..aggregate import Draft, LastValue
 from ..store.repository import Repository
 from .switch import Switch
 
-_KEY = "serversecret"
+SECRET_KEY = "serversecret"
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,4 +38,4 @@ async def load_secret(bus: Bus, clock: Clock, switch: Switch) -> Secret:
             draft.add(secrets.token_hex(32))
 
     stored = Repository(LastValue[str](), StateLog(bus, str.encode, bytes.decode), clock)
-    return Secret(bytes.fromhex(await stored.change(_KEY, decision)))
+    return Secret(bytes.fromhex(await stored.change(SECRET_KEY, decision)))

@@ -13,8 +13,6 @@ from wordrace_shared.runtime.settings import SettingsError
 from ..aggregate import Draft, LastValue
 from ..store.repository import Repository
 
-_KEY = "switchedon"
-
 
 class Switch:
     def __init__(self, bus: Bus, clock: Clock) -> None:
@@ -26,7 +24,7 @@ class Switch:
         """What this worker may write. It costs a read only until all that it knows is on."""
         newest = formats.NEWEST
         if not self._known.covers(newest):
-            self._known = await self._stored.find(_KEY) or formats.FIRST
+            self._known = await self._stored.find(formats.SWITCH_KEY) or formats.FIRST
         return Formats(min(self._known.rules, newest.rules), min(self._known.events, newest.events))
 
     async def switch_on(self, wanted: Formats) -> Formats:
@@ -39,7 +37,7 @@ class Switch:
             if not now.covers(wanted):
                 draft.add(Formats(max(now.rules, wanted.rules), max(now.events, wanted.events)))
 
-        self._known = await self._stored.run(_KEY, decision) or formats.FIRST
+        self._known = await self._stored.run(formats.SWITCH_KEY, decision) or formats.FIRST
         return self._known
 
     async def switch_on_newest(self) -> None:
@@ -47,7 +45,7 @@ class Switch:
 
     async def require_known(self) -> None:
         """A worker that can't read what the others write must not start."""
-        self._known = await self._stored.find(_KEY) or formats.FIRST
+        self._known = await self._stored.find(formats.SWITCH_KEY) or formats.FIRST
         if not formats.NEWEST.covers(self._known):
             raise SettingsError(
                 f"This installation has switched on {self._known}, and this release knows only "

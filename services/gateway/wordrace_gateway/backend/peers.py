@@ -5,6 +5,7 @@ import time
 from msgspec import Struct
 
 from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.condition import Trouble
 
 PLAYERS = subjects.gateways("players")
 AUDIENCES = subjects.gateways("audiences")
@@ -45,6 +46,8 @@ class Audiences(Struct):
     counts: dict[str, int]
     # The label of the formats that it knows, for `wordrace switch-on`. The first release sent none.
     formats: str = ""
+    # What keeps it from its database, for `wordrace status`.
+    trouble: Trouble | None = None
 
 
 class OtherAudiences:

@@ -35,6 +35,8 @@ class Header(_Record, tag="header", frozen=True):
     partitions: Annotated[int, Meta(ge=1, le=64)]
     # Of the gateway's tables. None if no gateway had run.
     revision: str | None
+    # What was already known to be lost when it was made.
+    losses: tuple[str, ...] = ()
 
 
 class Message(_Record, tag="message", frozen=True):

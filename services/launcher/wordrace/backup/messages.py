@@ -56,6 +56,21 @@ async def log_states(bus: Bus) -> dict[str, streams.StreamState]:
     return {name: await state(bus, name) for name in await names(bus, "wr.log.>")}
 
 
+async def partitions(bus: Bus) -> int:
+    """How many the log was made with, even if some are lost. It is 0 if there is no log."""
+    for name in await names(bus, "wr.log.>"):
+        if found := await streams.info(bus, name):
+            return int(found.config["metadata"]["partitions"])
+    return 0
+
+
+async def last_state(bus: Bus, key: str) -> bytes | None:
+    if not await names(bus, subjects.ALL_STATE):
+        return None
+    stored = await streams.last(bus, subjects.STATE_STREAM, subjects.state(key))
+    return stored.data if stored else None
+
+
 async def read(bus: Bus, stream: str, last_seq: int | None = None) -> AsyncIterator[Message]:
     """Every message up to `last_seq`, or up to now. It fails rather than skip one."""
     if last_seq is None:

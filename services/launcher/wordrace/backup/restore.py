@@ -11,6 +11,7 @@ from wordrace.backup.format import Header, Message, check, read
 from wordrace.errors import LaunchError
 from wordrace.local.child import POLL_S, READY_TIMEOUT_S, is_locked
 from wordrace.local.data import RESTORING, claim, find_running, locked, start_servers
+from wordrace.local.halves import require_players
 from wordrace.local.services import SERVICES, wait_serving
 from wordrace.target import data_folder, named_by_urls, run_against, with_urls
 from wordrace_leaderboard.rebuild.command import rebuild
@@ -56,6 +57,7 @@ def restore(path: Path, chosen: Path | None) -> str:
     else:
         with ExitStack() as held:
             claim(data, held)
+            require_players(data)
             servers = start_servers(data, held)
             settings = with_urls(servers.nats.url("admin"), servers.database_url)
             # What an unfinished restore left has never been served, and may be replaced.
@@ -63,7 +65,10 @@ def restore(path: Path, chosen: Path | None) -> str:
                 run_against(settings, _require_empty)
             with _marked(data):
                 run_against(settings, fill)
-    return f"Restored the backup made at {header.made_at}."
+    said = f"Restored the backup made at {header.made_at}."
+    if header.losses:
+        return "\n".join([f"{said} Its data was already damaged then:", *header.losses])
+    return said
 
 
 class Untouched(LaunchError):
@@ -135,7 +140,7 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
                 await messages.delete_streams(bus)
             raise
     try:
-        await rebuild(settings)
+        await rebuild(settings, accept_loss=True)  # The tables were of the log just replaced.
     except SettingsError as error:
         raise LaunchError(
             f"The data is back, but `wordrace rebuild` is still needed. {error}"

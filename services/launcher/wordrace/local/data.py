@@ -7,6 +7,8 @@
 | lock             | locked by the one command that runs the servers                |
 | running.json     | their URLs, which mean something only while `lock` is locked   |
 | restoring        | locked during a restore; left unlocked by one that didn't end  |
+| backups/         | the backups, unless the host chose another folder              |
+| backups.json     | where they are, and the id in their names                      |
 | run/, logs/      | the children's pid files, and the two servers' logs            |
 """
 
@@ -110,6 +112,19 @@ def _prepare(data: Path) -> None:
 
 def _is_empty(folder: Path) -> bool:
     return all(entry.name == "lost+found" for entry in folder.iterdir())
+
+
+def require_used(data: Path) -> None:
+    if not any((data / name).exists() for name in ("nats", "postgres")):
+        raise LaunchError(
+            f"There is no Wordrace data in {data}. Name its folder with --data, "
+            "or set WORDRACE_NATS_URL and WORDRACE_DATABASE_URL."
+        )
+
+
+def require_whole(data: Path) -> None:
+    if (data / RESTORING).exists():
+        raise LaunchError(f"A restore into {data} didn't finish. Run `wordrace restore` again.")
 
 
 def start_servers(data: Path, held: ExitStack) -> Servers:

@@ -115,10 +115,15 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.touch(mode=0o600, exist_ok=False)
         yield draft
         _sync(draft)
-        draft.replace(path)
-        _sync(path.parent)
+        rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def rename(old: Path, new: Path) -> None:
+    """Within one folder, and so that a power cut can't undo it."""
+    old.replace(new)
+    _sync(new.parent)
 
 
 def _sync(path: Path) -> None:

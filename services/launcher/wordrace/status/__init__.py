@@ -1,0 +1,1 @@
+"""`wordrace status`: how an installation is, and what is wrong with it."""
