@@ -21,7 +21,7 @@ CONNECT_TIMEOUT_S = 10
 STATEMENT_TIMEOUT_S = 120
 
 
-async def rebuild(settings: Settings) -> int:
+async def rebuild(settings: Settings, accept_loss: bool = False) -> int:
     """Returns how many events it read. If it raises, the tables are still whole."""
     url = required(settings.database_url, "WORDRACE_DATABASE_URL")
     try:
@@ -36,11 +36,19 @@ async def rebuild(settings: Settings) -> int:
             for pool in (lock, live, builder):
                 held.callback(pool.terminate)
             await staging.claim(await lock.acquire())
+            if not accept_loss:
+                await _require_whole(source)
             return await _rebuild(source, live, builder)
     except database.UNAVAILABLE as error:
         raise SettingsError(f"PostgreSQL isn't answering ({error!r}). Try again.") from error
     except (NoReply, LogChanged) as error:
         raise SettingsError(f"The log can't be read ({error}). Try again.") from error
+
+
+async def _require_whole(source: LogStreams) -> None:
+    states = [(await source.info(partition)).state for partition in range(source.partitions)]
+    if lost := sum(state.last_seq - state.messages for state in states):
+        raise SettingsError(f"The log has lost {lost:,} entries. Restore the last good backup.")
 
 
 async def _connect(settings: Settings, held: AsyncExitStack) -> Bus:

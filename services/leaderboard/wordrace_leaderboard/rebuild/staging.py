@@ -16,9 +16,14 @@ MAX_SWAP_TRIES = 20
 
 
 async def claim(db: database.Connection) -> None:
-    """Keeps other rebuilds out for as long as this connection lasts."""
-    if not await db.fetchval("SELECT pg_try_advisory_lock(hashtext($1))", STAGING):
+    """Keeps other rebuilds out for as long as this connection lasts.
+
+    The lock is a transaction's, which stays open, since a pooler keeps nothing else for us.
+    """
+    await db.execute("BEGIN")
+    if not await db.fetchval("SELECT pg_try_advisory_xact_lock(hashtext($1))", STAGING):
         raise SettingsError("Another rebuild is running. Wait for it to finish.")
+    await db.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
 async def create(builder: asyncpg.Pool) -> None:
