@@ -79,7 +79,8 @@ class Stack:
     """Running and ready once made. Use it as a context manager, or call `close`.
 
     It makes a database on `postgres` if given one, and otherwise runs its own PostgreSQL.
-    A value of None in `env` unsets one of the harness's defaults.
+    A value of None in `env` unsets one of the harness's defaults. `prepare_nats` is given each
+    NATS node before its first start.
 
     A `light` Stack is cheaper: it keeps its data in memory, and forks its services from a process
     that has their libraries loaded. One on a given `postgres` is always light. The benchmark and
@@ -100,6 +101,7 @@ class Stack:
         cluster=False,
         postgres=None,
         light=False,
+        prepare_nats=lambda _: None,
     ):
         self._light = light or postgres is not None
         self.games, self.gateways, self.leaderboards, self.nats_nodes = [], [], [], []
@@ -112,7 +114,7 @@ class Stack:
                 self._skip_end_of_day()
             counts = {"game": games, "leaderboard": leaderboards, "gateway": gateways}
             self._start_postgres(postgres, tuple(s for s in SCHEMAS if counts[s]))
-            self._start_nats(cluster)
+            self._start_nats(cluster, prepare_nats)
             wanted = DEFAULTS | {"WORDRACE_REPLICAS": str(len(self.nats_nodes))} | (env or {})
             self.env = {key: str(value) for key, value in wanted.items() if value is not None}
             self.env |= {"WORDRACE_NATS_URL": self.nats_url}
@@ -135,12 +137,13 @@ class Stack:
         name = f"test_{secrets.token_hex(6)}"
         self.database_url = server.create_database(name, template)
 
-    def _start_nats(self, cluster):
+    def _start_nats(self, cluster, prepare):
         self._nats = local_nats(self.folder, self._held, nodes=3 if cluster else 1)
         self.nats_nodes = self._nats.nodes
         self.nats = self.nats_nodes[0]
         self.nats_url = self._nats.url("admin")
         for node in self.nats_nodes:
+            prepare(node)
             self._held.callback(node.kill)
         for _ in range(MAX_CLUSTER_STARTS):
             for node in self.nats_nodes:

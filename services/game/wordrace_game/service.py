@@ -7,10 +7,12 @@ import structlog
 
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.commands import QUICK_MATCH_KEY
-from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.condition import LOG_FULL, Trouble
+from wordrace_shared.contracts.errors import NoReply, Refusal
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.log.event_log import EventLog
 from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.log.storage_watch import StorageWatch
 from wordrace_shared.nats import heartbeats, streams
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.failover import leaving_if_stranded
@@ -19,6 +21,7 @@ from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.health import health_server
 from wordrace_shared.runtime.process import keep_trying, pause
 from wordrace_shared.runtime.settings import Settings
+from wordrace_shared.runtime.storage_metrics import exporting_storage
 from wordrace_shared.runtime.tasks import Tasks
 
 from .deadlines.memory_timers import Timers
@@ -38,15 +41,20 @@ from .worker import Worker
 # After saying that it is leaving, a worker still takes the commands that were on their way.
 HANDOVER_S = 0.2
 DRAIN_S = 5
+SWITCH_ON_RETRY_S = 1
 
 log = structlog.get_logger()
 
 
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     bus = Bus(settings.nats_url, "game")
-    serving = asyncio.Event()
+    serving, storage_watch = asyncio.Event(), StorageWatch(bus, settings.disk_path)
+
+    def troubles() -> tuple[Trouble, ...]:
+        return storage_watch.storage.troubles if storage_watch.storage else ()
 
     async def ready() -> bool:
+        """A worker whose log is full is still ready: it answers reads, and says what is wrong."""
         try:
             up = serving.is_set() and not stop.is_set()
             state = await streams.info(bus, subjects.STATE_STREAM) if up else None
@@ -56,8 +64,25 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
 
     rulebooks = load_rulebooks()
     gc.freeze()  # Or every full collection would walk the word lists while moves wait.
-    async with health_server(settings, ready), bus, leaving_if_stranded(bus):
-        await _serve(bus, settings, clock, rulebooks, serving, stop)
+    with exporting_storage(lambda: storage_watch.storage):
+        async with health_server(settings, ready, troubles), bus, leaving_if_stranded(bus):
+            await _serve(bus, settings, clock, rulebooks, storage_watch, serving, stop)
+
+
+async def _switched_on(switch: Switch, stop: asyncio.Event) -> bool:
+    """A worker must start on a full disk too. It writes the older formats until there is room."""
+    try:
+        await keep_trying(switch.switch_on_newest, stop)
+    except Refusal as refusal:
+        if refusal.code != LOG_FULL:
+            raise
+        return False
+    return True
+
+
+async def _switch_on_later(switch: Switch, stop: asyncio.Event) -> None:
+    while not await _switched_on(switch, stop):
+        await asyncio.sleep(SWITCH_ON_RETRY_S)
 
 
 async def _serve(
@@ -65,16 +90,17 @@ async def _serve(
     settings: Settings,
     clock: Clock,
     rulebooks: Rulebooks,
+    storage_watch: StorageWatch,
     serving: asyncio.Event,
     stop: asyncio.Event,
 ) -> None:
     log_streams = await keep_trying(
         lambda: make_log(bus, settings.partitions, settings.replicas, settings.log_max_bytes), stop
     )
+    await storage_watch.look(log_streams.partitions)
     switch = Switch(bus, clock)
     await keep_trying(switch.require_known, stop)
-    if settings.auto_switch_on:
-        await keep_trying(switch.switch_on_newest, stop)
+    yet_to_switch_on = settings.auto_switch_on and not await _switched_on(switch, stop)
     secret = await keep_trying(lambda: load_secret(bus, clock, switch), stop)
     worker_id, link, chores = new_id(), GameLink(bus), Tasks()
     peers = link.workers
@@ -106,6 +132,9 @@ async def _serve(
     shared = await bus.subscribe(subjects.ANY_WORKER, worker.take, queue="workers")
     loops = [timers.run(), reminders.sweep(remind), handlers.quick_match.run()]
     loops += [tournaments.timers.run(), tournaments.live.keep_reporting(link.tell)]
+    loops.append(storage_watch.run(log_streams.partitions))
+    if yet_to_switch_on:
+        loops.append(_switch_on_later(switch, stop))
     if settings.demo:
         loops.append(run_demo(handlers.new_matches, matches, owns))
         loops.append(run_house_tournaments(tournaments, clock, owns))
@@ -115,12 +144,12 @@ async def _serve(
         running = [group.create_task(loop) for loop in loops]
         serving.set()
         log.info("game_ready", worker=worker_id, partitions=log_streams.partitions)
-        heartbeats.announce(bus, worker_id)
+        heartbeats.announce(bus, worker_id, storage_watch.storage)
         while await pause(stop, heartbeats.HEARTBEAT_S):
             if not (peers.heard(worker_id) and owns(QUICK_MATCH_KEY)):
                 # Word of who has left went to another worker. Those who wait are reported again.
                 handlers.quick_match.waiting.clear()
-            heartbeats.announce(bus, worker_id)
+            heartbeats.announce(bus, worker_id, storage_watch.storage)
         heartbeats.announce(bus, worker_id, leaving=True)
         await shared.close()
         for task in running:

@@ -6,10 +6,12 @@ import gc
 
 import structlog
 
+from wordrace_shared.contracts.condition import combined
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.failover import leaving_if_stranded
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.settings import Settings, required
+from wordrace_shared.runtime.storage_metrics import exporting_storage
 
 from . import metrics
 from .backend.database import Database
@@ -29,11 +31,13 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     bus = Bus(settings.nats_url, "gateway")
     database_url = required(settings.database_url, "WORDRACE_DATABASE_URL")
     proxies = server.trusted_proxies(settings)
+    services = Services(bus)
     with (
+        exporting_storage(lambda: combined(services.game.workers.storages())),
         server.listen(settings) as listener,
         contextlib.closing(await Database.open(database_url)) as database,
     ):
-        gateway = Gateway(settings, clock, Services(bus), database)
+        gateway = Gateway(settings, clock, services, database)
         metrics.SOCKETS.set_function(lambda: gateway.open_sockets.total)
         metrics.ROOMS.set_function(lambda: len(list(gateway.topics.of_kind(MatchRoom))))
         metrics.DATABASE_UP.set_function(lambda: database.reachable)

@@ -26,6 +26,7 @@ from ..contracts.errors import NoReply
 from ..contracts.ids import new_id
 from ..runtime.settings import SettingsError, required
 from . import transport
+from .append_gate import AppendGate
 
 MAX_OUTBOX = 100_000
 MAX_CALLS = 50_000
@@ -102,6 +103,7 @@ class Bus:
         self._tasks: list[asyncio.Task[None]] = []
         self._last_error = ""
         self.subscriptions: set[Subscription] = set()
+        self.append_gate = AppendGate()
         # Rises whenever messages may have been missed.
         self.epoch = 0
 
@@ -142,6 +144,11 @@ class Bus:
             raise NoReply("NATS is not connected.")
         version = self._client.connected_server_version
         return version.major, version.minor, version.patch
+
+    @property
+    def jetstream_is_off(self) -> bool:
+        """As this node said when we connected. nats-py has no public way to ask."""
+        return self.connected and not self._client._server_info.get("jetstream")
 
     def new_inbox(self) -> str:
         return f"{subjects.inbox(self._service)}.{new_id()}"

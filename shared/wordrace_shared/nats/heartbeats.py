@@ -4,11 +4,16 @@ Two processes may disagree for a moment. That costs reads and conflicts, and not
 A heartbeat's body is only the worker's id, since every release reads it. The rest is in headers.
 """
 
+import contextlib
+import json
 from hashlib import blake2b
 from time import monotonic
 from typing import NamedTuple
 
+import msgspec
+
 from ..contracts import formats, subjects
+from ..contracts.condition import Storage
 from ..contracts.formats import Formats
 from ..contracts.ids import is_id
 from ..runtime.clock import system_clock
@@ -21,11 +26,17 @@ CLOCK_READINGS = 20
 _LEAVING = "-"
 _TIME = "Wordrace-Time"
 _FORMATS = "Wordrace-Formats"
+_STORAGE = "Wordrace-Storage"
 
 
-def announce(bus: Bus, worker_id: str, *, leaving: bool = False) -> None:
+def announce(
+    bus: Bus, worker_id: str, storage: Storage | None = None, *, leaving: bool = False
+) -> None:
     body = f"{_LEAVING if leaving else ''}{worker_id}".encode()
     headers = {_TIME: str(system_clock()), _FORMATS: formats.NEWEST.label}
+    if storage is not None:
+        # A header must be ASCII, and msgspec wouldn't escape the letters of a folder's name.
+        headers[_STORAGE] = json.dumps(msgspec.to_builtins(storage))
     bus.post(subjects.WORKERS, body, headers=headers)
 
 
@@ -36,6 +47,8 @@ class _Heartbeat(NamedTuple):
     ahead_ms: int
     readings_ms: tuple[int, ...]
     formats: Formats
+    # Still as JSON, since it comes far more often than it is asked for.
+    storage: str
 
 
 class Workers:
@@ -56,7 +69,9 @@ class Workers:
                 earlier = self._latest[text].readings_ms if text in self._latest else ()
                 readings = (*earlier, reading)[-CLOCK_READINGS:]
                 known = formats.from_label(headers.get(_FORMATS))
-                self._latest[text] = _Heartbeat(monotonic(), max(readings), readings, known)
+                self._latest[text] = _Heartbeat(
+                    monotonic(), max(readings), readings, known, headers.get(_STORAGE, "")
+                )
 
     def drop(self, worker_id: str) -> None:
         """Route round a worker until it is heard again."""
@@ -72,6 +87,15 @@ class Workers:
     def formats(self) -> list[Formats]:
         """What each live worker can read and write."""
         return [beat.formats for worker, beat in self._latest.items() if self.heard(worker)]
+
+    def storages(self) -> list[Storage]:
+        """What each live worker sees of the log's room. One of an earlier release says nothing."""
+        found = []
+        for worker, beat in self._latest.items():
+            if self.heard(worker):
+                with contextlib.suppress(ValueError, msgspec.ValidationError):
+                    found.append(msgspec.convert(json.loads(beat.storage), Storage))
+        return found
 
     def time_ms(self, worker_id: str | None) -> int:
         """The time on that worker's machine, or on this one if the worker is unknown."""

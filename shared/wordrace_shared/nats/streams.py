@@ -16,7 +16,8 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from ..contracts.errors import Conflict, NoReply, Refusal
+from ..contracts.errors import Conflict, NoReply
+from .append_gate import family_of, log_full
 from .bus import Bus
 
 T = TypeVar("T")
@@ -27,6 +28,10 @@ _NO_MESSAGE = 10037
 _NO_STREAM = 10059
 _NOT_STORED = 10077
 _OUT_OF_ROOM = {10002, 10023, 10028, 10047}
+_NO_SPACE = ("no space", "quota exceeded")
+
+_FREEZES_SINCE = (2, 14, 0)
+_NEVER_A_SEQUENCE = 2**63
 
 # Replicas answer a heartbeat every second, and call an election after 4 s or more without one.
 _LEASE_S = 3.0
@@ -60,6 +65,8 @@ class _Replica(Struct):
 
 
 class _Cluster(Struct):
+    # A single server has none.
+    name: str = ""
     leader: str = ""
     replicas: list[_Replica] = []
 
@@ -174,19 +181,47 @@ async def append(bus: Bus, subject: str, data: bytes, after: int | None) -> int:
 
     `after` is the stream sequence that the subject's last message must have, or 0 for none.
     """
+    bus.append_gate.check(subject)
+    return await append_past_gate(bus, subject, data, after)
+
+
+async def append_past_gate(bus: Bus, subject: str, data: bytes, after: int | None) -> int:
+    gate = bus.append_gate
     guard = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
-    answer = _decode_answer(await bus.request(subject, data, headers=guard))
+    try:
+        answer = _decode_answer(await bus.request(subject, data, headers=guard))
+    except NoReply:
+        gate.failed.set()
+        raise
     error = answer.error
     if error is None:
         return answer.seq
     if error.err_code in _CONFLICTS:
         raise Conflict(subject)
-    if error.err_code in _OUT_OF_ROOM or (
-        error.err_code == _NOT_STORED
-        and any(sign in error.description for sign in ("maximum", "no space"))
-    ):
-        raise Refusal(503, "log_full", "The server's log is full. Tell its host, and try later.")
-    raise StreamError(error.err_code, error.description)
+    if error.err_code in _OUT_OF_ROOM or any(sign in error.description for sign in _NO_SPACE):
+        gate.out_of_room = error.description
+    elif error.err_code == _NOT_STORED and "maximum" in error.description:
+        gate.over_limit_bytes[family_of(subject)] = len(data)
+    else:
+        raise StreamError(error.err_code, error.description)
+    gate.failed.set()
+    raise log_full()
+
+
+async def is_frozen(bus: Bus, found: StreamInfo) -> bool:
+    """Whether a single server has stopped writing to the stream, which its info doesn't show.
+
+    A frozen stream answers any request to delete with the error that froze it, which names one of
+    its files. So we ask it to delete a message that can't exist. A cluster would replicate that.
+    """
+    if bus.server_version < _FREEZES_SINCE or (found.cluster and found.cluster.name):
+        return False
+    stream = found.config["name"]
+    try:
+        await delete(bus, stream, _NEVER_A_SEQUENCE)
+    except StreamError as error:
+        return f"/{stream}/" in error.description
+    return False
 
 
 async def _get(bus: Bus, stream: str, which: dict[str, Any]) -> Stored | None:

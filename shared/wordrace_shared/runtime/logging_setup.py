@@ -1,12 +1,29 @@
 """Logs go to standard error: readable on a terminal, and one JSON object a line elsewhere."""
 
+import contextlib
 import logging
 import sys
+from typing import TextIO, cast
 
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 _SECRET_KEYS = frozenset({"token", "seed", "secret", "password", "authorization", "cookie"})
+
+
+class _Lossy:
+    """Drops what can't be written. The log may be on the very disk whose filling it reports."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> None:
+        with contextlib.suppress(OSError):
+            self._stream.write(text)
+
+    def flush(self) -> None:
+        with contextlib.suppress(OSError):
+            self._stream.flush()
 
 
 def _redact(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
@@ -40,7 +57,7 @@ def set_up_logs(service: str, level: str = "info") -> None:
     structlog.configure(
         processors=[*common, *renderer],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(cast(TextIO, _Lossy(sys.stderr))),
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler(sys.stderr)

@@ -78,14 +78,15 @@ class Child:
         for path in self.stale_files:
             path.unlink(missing_ok=True)
         with ExitStack() as files:
-            lock = files.enter_context(self.pid_path.open("w"))
+            lock = files.enter_context(self.pid_path.open("wb", buffering=0))
             fcntl.flock(lock, fcntl.LOCK_EX)
             log = files.enter_context(self.log_path.open("ab")) if self.log_path else None
             self._process = _forker.submit(self._spawn, lock, log).result()
-            lock.write(str(self._process.pid))
+            with suppress(OSError):  # On a full disk the lock still holds, with no pid to show.
+                lock.write(str(self._process.pid).encode())
         self.wanted, self.paused = True, False
 
-    def _spawn(self, lock: IO[str], log: IO[bytes] | None) -> "subprocess.Popen[bytes]":
+    def _spawn(self, lock: IO[bytes], log: IO[bytes] | None) -> "subprocess.Popen[bytes]":
         prctl, orphan_signal = _prctl, int(self.orphan_signal)
         return subprocess.Popen(
             self.command,

@@ -53,8 +53,13 @@ async def _install(spec: str, prefix: Path) -> None:
         )
 
 
-def from_debian(package: str, name: str) -> Path:
-    """Unpacks `package` as `name` in the cache. The machine's own apt state isn't touched."""
+def from_debian(
+    package: str, name: str, suite: str | None = None, keyring: Path = DEBIAN_KEYRING
+) -> Path:
+    """Unpacks `package` as `name` in the cache. The machine's own apt state isn't touched.
+
+    With a `suite`, no other will do. Without one, the machine's own sources are the last resort.
+    """
     if not (shutil.which("apt-get") and shutil.which("dpkg")):
         raise Unavailable("this system has no apt")
     with changing_cache() as cache:
@@ -63,7 +68,8 @@ def from_debian(package: str, name: str) -> Path:
             return prefix
         _progress(f"Fetching {package} from this machine's apt mirror into {cache} ...")
         reasons = []
-        for source in _apt_sources():
+        sources = _apt_sources(suite or DEBIAN_SUITE, keyring)
+        for source in sources if suite else [*sources, None]:
             try:
                 _unpack(package, source, prefix)
             except Unavailable as error:
@@ -71,18 +77,17 @@ def from_debian(package: str, name: str) -> Path:
             else:
                 (prefix / WHOLE).touch()
                 return prefix
-        raise Unavailable(reasons[0])
+        raise Unavailable(reasons[0] if reasons else "apt has no Debian mirror")
 
 
-def _apt_sources() -> list[str | None]:
-    """Debian's suite on the mirrors in use here; then None, for the sources as they stand."""
+def _apt_sources(suite: str, keyring: Path) -> list[str]:
+    """The suite on each of the mirrors in use here."""
     ask = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
     listed = _run([*ask, "Identifier: Packages", "Component: main"])
     mirrors = [
         uri for uri in dict.fromkeys(listed.split()) if "debian" in uri and "security" not in uri
     ]
-    lines = [f"deb [signed-by={DEBIAN_KEYRING}] {uri} {DEBIAN_SUITE} main\n" for uri in mirrors]
-    return [*lines[:MAX_MIRRORS], None]
+    return [f"deb [signed-by={keyring}] {uri} {suite} main\n" for uri in mirrors[:MAX_MIRRORS]]
 
 
 def _unpack(package: str, source: str | None, prefix: Path) -> None:

@@ -64,6 +64,10 @@ def local_nats(root: Path, held: ExitStack, nodes: int = 1) -> Nats:
     return Nats(children, passwords)
 
 
+def store_of(node: Child) -> Path:
+    return Path(json.loads(node.env["NATS_STORE"]))
+
+
 def _greets(port: int) -> bool:
     try:
         with socket.create_connection((LOOPBACK, port), timeout=2) as connection:

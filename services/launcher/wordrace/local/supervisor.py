@@ -5,6 +5,7 @@ import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import structlog
@@ -12,6 +13,7 @@ import structlog
 from wordrace.errors import LaunchError
 from wordrace.local.child import Child
 from wordrace.local.data import Servers
+from wordrace.local.thaw import Thaw, has_room, reports_frozen
 
 FIRST_RESTART_DELAY_S = 0.1
 MAX_RESTART_DELAY_S = 10.0
@@ -25,9 +27,13 @@ class Supervisor:
     def __init__(self, servers: Servers, services: list[Child]) -> None:
         self._servers = [*servers.nats.nodes, servers.postgres.child]
         self._watched = [Restarts(child, time.monotonic()) for child in (*self._servers, *services)]
+        (nats,) = servers.nats.nodes
+        (game,) = (child for child in services if child.name == "game")
+        self._thaw = Thaw(nats, partial(reports_frozen, game), partial(has_room, nats))
 
     def check(self) -> None:
         """Call it several times a second."""
+        self._thaw.check(time.monotonic())
         for restarts in self._watched:
             restarts.check(time.monotonic())
         for child in self._servers:
@@ -69,5 +75,9 @@ def _trim_log(path: Path | None) -> None:
     # A full disk mustn't take the supervisor down with it.
     with suppress(OSError):
         if path and path.stat().st_size > MAX_LOG_BYTES:
-            shutil.copyfile(path, path.with_suffix(".log.1"))
+            older = path.with_suffix(".log.1")
+            try:
+                shutil.copyfile(path, older)
+            except OSError:
+                older.unlink(missing_ok=True)  # Half a copy would keep the last of the room.
             os.truncate(path, 0)
