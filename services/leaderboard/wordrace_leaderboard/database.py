@@ -13,7 +13,8 @@ import asyncpg
 import structlog
 
 from wordrace_shared.postgres import migrations
-from wordrace_shared.postgres.pool import DATABASE_DOWN, open_pool
+from wordrace_shared.postgres.failures import DATABASE_DOWN
+from wordrace_shared.postgres.pool import open_pool
 
 SCHEMA = "leaderboard"
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -27,6 +28,7 @@ Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
 UNAVAILABLE: tuple[type[Exception], ...] = (
     *DATABASE_DOWN,
     asyncpg.UndefinedTableError,
+    asyncpg.InsufficientPrivilegeError,
     asyncpg.LockNotAvailableError,
     asyncpg.DeadlockDetectedError,
 )

@@ -1,1 +1,1 @@
-"""The PostgreSQL pool, and the one migration runner."""
+"""Connecting to PostgreSQL, the pool, and the one migration runner."""

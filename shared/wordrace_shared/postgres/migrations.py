@@ -4,19 +4,38 @@ A migration is a file such as `0001_name.sql`, and its number is its revision. E
 its latest revision in a table of one row.
 """
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TypeAlias
 
 import asyncpg
 
-from ..runtime.settings import SettingsError
-from .pool import DATABASE_DOWN, TIMEOUT_S, open_pool
+from .connecting import connect
+from .failures import DATABASE_DOWN, MIGRATIONS_FAILED, Mistake, Outage, words_of
+from .pool import TIMEOUT_S
 
 # Existing databases have the table under this name, and earlier releases look for it there.
 VERSION_TABLE = "alembic_version"
 MIGRATION_TIMEOUT_S = 3600
 # The server frees the lock of a process that was paused or cut off in mid-migration.
 IDLE_TIMEOUT = "20s"
+# While a migration waits for a table, the services that are running queue up behind it.
+LOCK_TIMEOUT = "2s"
+
+_MAY_PASS: tuple[type[Exception], ...] = (
+    *DATABASE_DOWN,
+    asyncpg.LockNotAvailableError,
+    asyncpg.TransactionRollbackError,  # A deadlock, for one.
+    asyncpg.PostgresSystemError,  # The server's disk, for one.
+)
+_ADVICE: dict[type[Exception], str] = {
+    asyncpg.InsufficientPrivilegeError: (
+        "Wordrace's user must own its tables, and needs GRANT CREATE ON DATABASE."
+    ),
+    asyncpg.ReadOnlySQLTransactionError: "Point WORDRACE_DATABASE_URL at a server that can write.",
+    asyncpg.LockNotAvailableError: "Another session is holding one of them.",
+}
 
 AnyConnection: TypeAlias = "asyncpg.Connection | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
 
@@ -60,50 +79,53 @@ async def upgrade(db: AnyConnection, folder: Path, schema: str, up_to: str | Non
 async def migrate(url: str, folder: Path, schema: str) -> None:
     """Bring a schema up to date, wholly or not at all, on a connection of its own.
 
-    Raises one of `DATABASE_DOWN` if it is worth trying again, and otherwise `SettingsError`.
+    Raises `Outage` if it is worth trying again, and otherwise `Mistake`.
     """
     if await is_current(url, folder, schema):
         return
-    settings = {"search_path": schema, "idle_in_transaction_session_timeout": IDLE_TIMEOUT}
-    db = await asyncpg.connect(
-        url, timeout=TIMEOUT_S, command_timeout=MIGRATION_TIMEOUT_S, server_settings=settings
-    )
-    try:
+    async with _session(url, schema, "upgraded", MIGRATION_TIMEOUT_S) as db:
         await db.execute("BEGIN")
+        await lock_schema(db, schema)
+        await db.execute(f"SET LOCAL lock_timeout = '{LOCK_TIMEOUT}'")
         await upgrade(db, folder, schema)
         await db.execute("COMMIT")
-    except DATABASE_DOWN:
-        raise
-    except asyncpg.PostgresError as error:
-        raise SettingsError(f"The tables in `{schema}` could not be upgraded: {error}") from None
-    finally:
-        db.terminate()  # This rolls back too, and doesn't wait for a server that has gone silent.
 
 
 async def is_current(url: str, folder: Path, schema: str) -> bool:
-    """Raises `SettingsError` if the URL can't work, or the tables are from a later release."""
-    pool = await open_pool(url, schema=schema, size=1)
-    try:
-        async with pool.acquire() as db:
-            stored = await stored_revision(db, schema)
-    except (
-        ValueError,
-        asyncpg.InvalidAuthorizationSpecificationError,
-        asyncpg.InvalidCatalogNameError,
-    ) as error:
-        # A parser's message can quote the password.
-        reason = error if isinstance(error, asyncpg.PostgresError) else "it is no PostgreSQL URL"
-        raise SettingsError(f"WORDRACE_DATABASE_URL doesn't work: {reason}.") from None
-    finally:
-        pool.terminate()
+    """Raises as `migrate` does. Tables from a later release are a `Mistake`."""
+    async with _session(url, schema, "read", TIMEOUT_S) as db:
+        await db.execute(f"BEGIN; SET LOCAL lock_timeout = '{LOCK_TIMEOUT}'")
+        stored = await stored_revision(db, schema)
+        await db.execute("COMMIT")
     return _known(stored, folder, schema) == max(revisions(folder))
+
+
+@asynccontextmanager
+async def _session(
+    url: str, schema: str, aim: str, statement_s: float
+) -> AsyncIterator[asyncpg.Connection]:
+    settings = {"search_path": schema, "idle_in_transaction_session_timeout": IDLE_TIMEOUT}
+    db = await connect(url, settings, timeout_s=TIMEOUT_S, statement_s=statement_s)
+    try:
+        try:
+            yield db
+        finally:
+            db.terminate()  # This rolls back too, and doesn't wait for a silent server.
+    except (*DATABASE_DOWN, asyncpg.PostgresError) as error:
+        # An error's type doesn't tell whether the server has gone. If it has, this raises.
+        (await connect(url, settings, timeout_s=TIMEOUT_S)).terminate()
+        advice = _ADVICE.get(type(error), "")
+        detail = f"The tables in `{schema}` could not be {aim}: {words_of(error)} {advice}"
+        failure = Outage if isinstance(error, _MAY_PASS) else Mistake
+        raise failure(detail.rstrip(), MIGRATIONS_FAILED) from None
 
 
 def _known(revision: str | None, folder: Path, schema: str) -> str | None:
     known = revisions(folder)
     if revision is not None and revision not in known:
-        raise SettingsError(
+        raise Mistake(
             f"The tables in `{schema}` are at revision {revision}, from a later release of "
-            f"Wordrace than this one, which knows up to {max(known)}. Upgrade Wordrace."
+            f"Wordrace than this one, which knows up to {max(known)}. Upgrade Wordrace.",
+            MIGRATIONS_FAILED,
         )
     return revision

@@ -5,20 +5,12 @@ from typing import Any
 
 import asyncpg
 
-TIMEOUT_S = 3.0
+from .connecting import connect
+from .failures import DATABASE_DOWN as DATABASE_DOWN
+from .failures import Mistake, Outage
+from .url import read_url
 
-# A write that ends in one of these may or may not have been committed.
-DATABASE_DOWN: tuple[type[Exception], ...] = (
-    OSError,  # Every time-out is one.
-    asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,  # Starting, stopping, or a statement's time ran out.
-    asyncpg.InsufficientResourcesError,
-    asyncpg.IdleInTransactionSessionTimeoutError,
-    asyncpg.ReadOnlySQLTransactionError,  # A standby that has yet to be promoted.
-    # asyncpg raises these two when a connection is lost between or during its own steps.
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-)
+TIMEOUT_S = 3.0
 
 
 class _TimedPool(asyncpg.Pool):
@@ -45,11 +37,29 @@ async def open_pool(
     """Connects on demand, so it opens while PostgreSQL is down. End it with `terminate()`.
 
     A call to a silent server fails within twice `timeout_s`: once for the statement, and once for
-    the attempt to cancel it. Sessions are not reset, so keep settings and locks to a transaction.
+    the attempt to cancel it. A longer connect_timeout in the URL stretches that. Sessions are not
+    reset, so keep settings and locks to a transaction.
     """
+    connect_timeout_s = read_url(url).connect_timeout_s or 0
     timeout_ms = str(round(timeout_s * 1000))
+    session = {
+        "search_path": schema,
+        "statement_timeout": timeout_ms,
+        # The server frees the locks of a process that was paused or cut off.
+        "idle_in_transaction_session_timeout": timeout_ms,
+        "jit": "off",
+        **(settings or {}),
+    }
+
+    async def connect_one(*_: object, **__: object) -> asyncpg.Connection:
+        try:
+            return await connect(url, session, timeout_s=timeout_s, statement_s=timeout_s)
+        except Mistake as mistake:
+            # A service that is already at work waits for the host to mend it.
+            raise Outage(mistake.trouble.detail, mistake.trouble.code) from None
+
     pool = _TimedPool(
-        url,
+        connect=connect_one,
         min_size=0,
         max_size=size,
         max_queries=1_000_000,
@@ -58,17 +68,7 @@ async def open_pool(
         loop=None,
         connection_class=asyncpg.Connection,
         record_class=asyncpg.Record,
-        timeout=timeout_s,
-        command_timeout=timeout_s,
-        server_settings={
-            "search_path": schema,
-            "statement_timeout": timeout_ms,
-            # The server frees the locks of a process that was paused or cut off.
-            "idle_in_transaction_session_timeout": timeout_ms,
-            "jit": "off",
-            **(settings or {}),
-        },
     )
-    pool.timeout_s = timeout_s
+    pool.timeout_s = max(timeout_s, connect_timeout_s)
     await pool
     return pool

@@ -11,6 +11,8 @@ import asyncpg
 
 from wordrace.backup.format import Record, Row, Sequence, Table, Write
 from wordrace.errors import LaunchError
+from wordrace_shared.postgres.connecting import connect
+from wordrace_shared.postgres.failures import Mistake, Outage
 from wordrace_shared.postgres.migrations import VERSION_TABLE, revisions, stored_revision, upgrade
 
 SCHEMA = "gateway"
@@ -39,11 +41,9 @@ async def connected(url: str) -> AsyncIterator[asyncpg.Connection]:
     # The text of a row mustn't depend on how a server was set up.
     settings = {"search_path": SCHEMA, "DateStyle": "ISO", "TimeZone": "UTC"}
     try:
-        database = await asyncpg.connect(url, timeout=CONNECT_TIMEOUT_S, server_settings=settings)
-    except ValueError:
-        raise LaunchError("WORDRACE_DATABASE_URL isn't a PostgreSQL URL.") from None
-    except (OSError, asyncpg.PostgresError) as error:
-        raise LaunchError(f"Can't reach PostgreSQL: {str(error) or 'no answer'}") from None
+        database = await connect(url, settings, timeout_s=CONNECT_TIMEOUT_S)
+    except (Mistake, Outage) as error:
+        raise LaunchError(str(error)) from None
     try:
         yield database
     finally:
