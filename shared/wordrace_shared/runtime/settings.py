@@ -44,7 +44,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     # Addresses or networks whose forwarded headers are believed, with commas between.
     trusted_proxies: str = ""
     stripe_payment_link: str = ""
-    stripe_payment_link_id: str = ""
+    # With anything else here, such as the link's address, every sale of Pro would be ignored.
+    stripe_payment_link_id: Annotated[str, Meta(pattern=r"^plink_\w+$")] = ""
     stripe_webhook_secret: str = ""
 
     def __repr__(self) -> str:
