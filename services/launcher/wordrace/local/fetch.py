@@ -58,6 +58,7 @@ def from_debian(
 ) -> Path:
     """Unpacks `package` as `name` in the cache. The machine's own apt state isn't touched.
 
+    `package` may be several, with spaces between, such as a program and its libraries.
     With a `suite`, no other will do. Without one, the machine's own sources are the last resort.
     """
     if not (shutil.which("apt-get") and shutil.which("dpkg")):
@@ -107,7 +108,7 @@ def _unpack(package: str, source: str | None, prefix: Path) -> None:
         apt = ["apt-get", "-qq", "-c", f"{work}/apt.conf"]
         apt += [f"-o{key}={value}" for key, value in options.items()]
         _run([*apt, "update"])
-        _run([*apt, "download", package], cwd=work)
+        _run([*apt, "download", *package.split()], cwd=work)
         shutil.rmtree(prefix, ignore_errors=True)
         for archive in work.glob("*.deb"):
             _run(["dpkg", "-x", str(archive), str(prefix)])
