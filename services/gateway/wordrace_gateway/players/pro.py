@@ -22,17 +22,20 @@ async def has_payment(db: Connection, payment: str) -> bool:
 
 
 async def sources(db: Connection, player_id: str) -> list[str]:
-    """Stripe's payment id, or the host's grant, behind each of `periods`."""
+    """Stripe's payment or free checkout, or the host's grant, behind each of `periods`."""
     query = "SELECT source FROM pro_spells WHERE player_id = $1 ORDER BY from_ms, source"
     return [row[0] for row in await db.fetch(query, player_id)]
 
 
-async def refund(db: Connection, payment: str, now_ms: int) -> None:
-    await db.execute(
+async def refund(db: Connection, payment: str, now_ms: int) -> bool:
+    """True if it had bought a player Pro. Otherwise it is noted, in case its checkout is late."""
+    player_id = await db.fetchval(
         """INSERT INTO pro_spells (source, from_ms, until_ms) VALUES ($1, $2, $2)
-           ON CONFLICT (source) DO UPDATE SET until_ms = coalesce(pro_spells.until_ms, $2)""",
+           ON CONFLICT (source) DO UPDATE SET until_ms = coalesce(pro_spells.until_ms, $2)
+           RETURNING player_id""",
         *(payment, now_ms),
     )
+    return player_id is not None
 
 
 async def revoke(db: Connection, player_id: str, now_ms: int) -> None:

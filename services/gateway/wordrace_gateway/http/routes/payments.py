@@ -1,25 +1,21 @@
 """Stripe's webhook, which grants Pro and takes it back. Its events repeat, and keep no order."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 import structlog
 from litestar import post
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.contracts.ids import is_id
 
 from ...players import pro
+from ...players.checkouts import Checkout, StripeId, fulfil
 from .common import Call, body_of, gateway_of
 
-PRICE_CENTS = 399
-CURRENCY = "usd"
 _SIGNATURE_LIFE_S = 300
 _PAID_EVENTS = ("checkout.session.completed", "checkout.session.async_payment_succeeded")
-
-StripeId = Annotated[str, Meta(pattern=r"\A[\w-]{1,255}\Z")]
 
 log = structlog.get_logger()
 
@@ -31,23 +27,6 @@ class _Data(Struct):
 class _Event(Struct):
     type: str
     data: _Data
-
-
-class _Checkout(Struct):
-    id: StripeId
-    payment_status: str
-    payment_intent: StripeId | None = None
-    client_reference_id: str | None = None
-    currency: str | None = None
-    amount_subtotal: int | None = None
-    amount_total: int | None = None
-
-    @property
-    def buys_pro(self) -> bool:
-        """The account may sell cheaper things, and a buyer can put a player's id on any link."""
-        cents = self.amount_total if self.amount_subtotal is None else self.amount_subtotal
-        enough = self.currency in (None, CURRENCY) and (cents is None or cents >= PRICE_CENTS)
-        return self.payment_status == "paid" and enough
 
 
 class _Charge(Struct):
@@ -82,7 +61,9 @@ async def stripe_webhook(request: Call) -> Received:
     try:
         event = msgspec.json.decode(body, type=_Event)
         if event.type in _PAID_EVENTS:
-            await _paid(request, msgspec.convert(event.data.object, _Checkout))
+            checkout = msgspec.convert(event.data.object, Checkout)
+            link_id = gateway.settings.stripe_payment_link_id
+            await fulfil(gateway.database, checkout, link_id, gateway.clock())
         elif event.type == "charge.refunded":
             await _refunded(request, msgspec.convert(event.data.object, _Charge))
     except (msgspec.DecodeError, RecursionError):
@@ -90,26 +71,12 @@ async def stripe_webhook(request: Call) -> Received:
     return Received()
 
 
-async def _paid(request: Call, checkout: _Checkout) -> None:
-    gateway, player_id = gateway_of(request), checkout.client_reference_id or ""
-    payment, known = checkout.payment_intent or checkout.id, False
-    if checkout.buys_pro and is_id(player_id):
-        async with gateway.database.connection() as db:
-            await pro.grant(db, player_id, gateway.clock(), payment)
-            known = await pro.has_payment(db, payment)
-    if checkout.payment_status == "paid" and not known:
-        reason = "it names no player" if checkout.buys_pro else "it is not the price of Pro"
-        log.warning("payment_granted_nothing", payment=payment, reason=reason)
-    else:
-        log.info("checkout_received", payment=payment, paid=known)
-
-
 async def _refunded(request: Call, charge: _Charge) -> None:
     gateway = gateway_of(request)
     if charge.refunded and charge.payment_intent:
         async with gateway.database.connection() as db:
-            await pro.refund(db, charge.payment_intent, gateway.clock())
-        log.info("refund_received", payment=charge.payment_intent)
+            if await pro.refund(db, charge.payment_intent, gateway.clock()):
+                log.info("refund_received", payment=charge.payment_intent)
 
 
 HANDLERS = [stripe_webhook]
