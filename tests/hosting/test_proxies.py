@@ -22,6 +22,7 @@ from wordrace.local.ports import reserve_port
 from wordrace_gateway.limits import MAX_BODY_BYTES, SIGN_INS
 
 PATH = "/wordrace"
+QUICK = (("caddy", ""), ("nginx", PATH))
 METRICS_SPELLINGS = (
     *("/metrics", "/metrics/", "//metrics", "/metrics//", "/metrics?x=1", "/metrics#x"),
     *("/%6detrics", "/%6D%65%74%72%69%63%73", "/%2fmetrics", "/metrics%2F", "/%256detrics"),
@@ -87,18 +88,18 @@ def open_site(tmp_path_factory, certificates):
     return opened
 
 
-def sites(*proxies, marks=()):
-    return [
-        pytest.param((proxy, path), id=f"{proxy}-{'path' if path else 'root'}", marks=marks)
-        for proxy in proxies
-        for path in ("", PATH)
-    ]
+SITES = [
+    pytest.param(
+        (proxy, path),
+        id=f"{proxy}-{'path' if path else 'root'}",
+        marks=() if (proxy, path) in QUICK else pytest.mark.long,
+    )
+    for proxy in PROXIES
+    for path in ("", PATH)
+]
 
 
-@pytest.fixture(
-    scope="module",
-    params=[*sites("caddy", "nginx"), *sites("debians-caddy", marks=pytest.mark.long)],
-)
+@pytest.fixture(scope="module", params=SITES)
 def site(request, open_site, own_stack):
     def start_gateway(url):
         trusted = {"WORDRACE_TRUSTED_PROXIES": shipped_settings()["WORDRACE_TRUSTED_PROXIES"]}
