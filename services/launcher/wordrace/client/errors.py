@@ -32,11 +32,17 @@ def error_for(code: str, detail: str) -> WordraceError:
     return (Unavailable if code in UNKNOWN_OUTCOME else Refused)(code, detail)
 
 
+def problem_in(body: bytes) -> Problem | None:
+    try:
+        return msgspec.json.decode(body, type=Problem)
+    except (msgspec.DecodeError, ValueError):
+        return None
+
+
 def error_in(status: int, body: bytes) -> WordraceError:
     """The error of an HTTP reply. One with no problem document comes from a proxy or a stranger."""
-    try:
-        problem = msgspec.json.decode(body, type=Problem)
-    except (msgspec.DecodeError, ValueError):
+    problem = problem_in(body)
+    if problem is None:
         if status >= 500:
             return Unavailable("unavailable", f"The server answered {status}.")
         if status == 429:

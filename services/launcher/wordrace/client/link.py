@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from wordrace_shared.wire.frames import Error, Ping, Pong
 
+from .blocked import blame_proxy
 from .errors import WORTH_RETRYING, WordraceError, error_for, error_in, no_answer
 from .frames import Dialect
 from .patience import Patience
@@ -38,6 +39,14 @@ class Link:
 
     async def keep_open(self, patience_s: float) -> None:
         """Ends only by raising: at a refusal, or after `patience_s` with no working socket."""
+        try:
+            await self._keep_trying(patience_s)
+        except WordraceError as error:
+            if blocked := await blame_proxy(error, self._url, self._headers):
+                raise blocked from error
+            raise
+
+    async def _keep_trying(self, patience_s: float) -> None:
         patience = Patience(patience_s)
         while True:
             self._worked = False
