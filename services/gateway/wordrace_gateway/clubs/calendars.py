@@ -2,6 +2,8 @@
 
 import datetime as dt
 import hashlib
+import ipaddress
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from wordrace_shared.contracts.games import GAMES
@@ -12,6 +14,10 @@ from wordrace_shared.wire.tournaments import Tournament
 _USUAL_BREAK_S = 60
 _ZONE_RULES_SPAN = dt.timedelta(days=10 * 366)
 _SLOTS = {"hourly": "%M:%S", "daily": "%H:%M:%S", "weekly": "%w %H:%M:%S"}
+_LOOPBACK_WARNING = (
+    "No other device can open this address. "
+    "To play over Wi-Fi, start the server with wordrace serve --lan"
+)
 
 
 def calendar_file(tournament: Tournament, club_name: str, link: str, now: dt.datetime) -> bytes:
@@ -29,7 +35,8 @@ def calendar_file(tournament: Tournament, club_name: str, link: str, now: dt.dat
     event.add("dtstart", start)
     event.add("duration", _length(tournament))
     event.add("summary", f"Wordrace: {club_name}")
-    event.add("description", f"Rounds: {games}.\n{link}")
+    warning = f"\n{_LOOPBACK_WARNING}" if _is_loopback(link) else ""
+    event.add("description", f"Rounds: {games}.\n{link}{warning}")
     event.add("url", link)
     if tournament.repeat:
         event.add("rrule", {"freq": tournament.repeat.upper()})
@@ -42,6 +49,15 @@ def calendar_file(tournament: Tournament, club_name: str, link: str, now: dt.dat
     first_day = start.date() - dt.timedelta(days=1)
     calendar.add_missing_timezones(first_day, first_day + _ZONE_RULES_SPAN)
     return bytes(calendar.to_ical())
+
+
+def _is_loopback(link: str) -> bool:
+    host = (urlsplit(link).hostname or "").rstrip(".")
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return f".{host}".endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
 
 
 def _lasting_id(tournament: Tournament, start: dt.datetime) -> str:

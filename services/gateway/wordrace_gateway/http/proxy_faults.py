@@ -3,13 +3,14 @@
 Anyone can send a request that looks like one of these faults, so each is logged seldom.
 """
 
-import math
 import time
 
 import structlog
 
 # A host who is mending the proxy wants to see whether sockets still fail.
 _SOCKETS_GAP_S = 600
+# Once would not do: a stranger's request could use up the only warning.
+_SETTINGS_GAP_S = 3600
 _MAX_QUOTED_CHARS = 100
 _PASS_SOCKETS = (
     "Have the proxy pass WebSockets on. For nginx, that is `proxy_http_version 1.1;`, "
@@ -42,7 +43,7 @@ def sockets_blocked(open_sockets: int) -> None:
 def origin_refused(origin: str, host: str, public_url: str) -> None:
     _warn(
         "origin_refused",
-        math.inf,
+        _SETTINGS_GAP_S,
         cause="A page was refused, as its Origin is neither the Host nor WORDRACE_PUBLIC_URL.",
         advice=(
             "If that origin is your site, a proxy is rewriting the Host header. Set "
@@ -57,7 +58,7 @@ def origin_refused(origin: str, host: str, public_url: str) -> None:
 def untrusted_proxy(address: str) -> None:
     _warn(
         "forwarded_address_ignored",
-        math.inf,
+        _SETTINGS_GAP_S,
         cause="Forwarded headers came from an address that isn't in WORDRACE_TRUSTED_PROXIES.",
         advice="If that is your proxy, add it there, or all players share one address's limits.",
         proxy=address,
