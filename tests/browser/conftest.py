@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.link import Link
 from tests.browser.looks import PHONE
 from tests.browser.play import RECORD_TOASTS, Person
+from tests.support.proxy import ReverseProxy
 from tests.support.stack import Stack
 
 TIMEOUT_MS = 30_000
@@ -40,7 +41,11 @@ UNUSED_FEATURES = [
     "PaintHolding",
     "PreconnectToSearch",
 ]
+# The browser takes these to loopback, but trusts them no more than any address on a home network.
+LAN_NAMES = ("wordrace.test", "hosts-laptop.local")
 CHROMIUM_FLAGS = [
+    f"--host-resolver-rules={','.join(f'MAP {name} 127.0.0.1' for name in LAN_NAMES)}",
+    "--no-proxy-server",
     # Drawing straight to memory takes far less CPU than emulating a graphics card.
     "--disable-gpu",
     "--disable-software-rasterizer",
@@ -116,6 +121,12 @@ def person():
     yield make
     for each in made:
         each.http.close()
+
+
+@pytest.fixture
+def proxy():
+    with ReverseProxy() as made:
+        yield made
 
 
 @pytest.fixture

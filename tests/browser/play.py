@@ -155,7 +155,9 @@ def match_id_of(page):
 
 
 def own_match(page, match_id):
-    return page.evaluate("async (id) => (await fetch(`/api/v1/matches/${id}`)).json()", match_id)
+    read = """async (id) =>
+      (await fetch(`${document.documentElement.dataset.prefix}/api/v1/matches/${id}`)).json()"""
+    return page.evaluate(read, match_id)
 
 
 def skip_countdown(stack, page, match_id):

@@ -33,7 +33,7 @@ _MISFITS = """async () => {
   const scrolls = root.scrollWidth > innerWidth || root.scrollHeight > innerHeight;
   const faults = scrolls ? ["the screen scrolls"] : [];
   const parts = "h1, h2, .name, .show-code, .show-qr, .board, .card, .total, .programme li, " +
-    "[role=timer], .step-block, .leaders-note, .show-note";
+    "[role=timer], .step-block, .leaders-note, .show-note, .loopback";
   for (const part of document.querySelectorAll(`main :is(${parts})`)) {
     if (!part.checkVisibility({visibilityProperty: true})) continue;
     const a = part.getBoundingClientRect();
