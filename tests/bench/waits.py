@@ -12,7 +12,7 @@ import uvloop
 from websockets.asyncio.client import connect
 
 from tests.bench import rig
-from tests.launcher.serving import api, serving
+from tests.launcher.serving import SERVE_DEFAULTS, api, serving
 from tests.rules.measure import hinted
 from tests.rules.support import UNSAID
 from tests.support.stack import scratch_folder
@@ -106,7 +106,7 @@ def warm_start(runs):
     with scratch_folder() as folder, redirect_stdout(io.StringIO()):
         for _ in range(1 + runs):
             began = time.perf_counter()
-            with serving(folder / "data", env={"WORDRACE_PARTITIONS": ""}) as served:
+            with serving(folder / "data", env=dict.fromkeys(SERVE_DEFAULTS, "")) as served:
                 took_s.append(time.perf_counter() - began)
                 served.wait_ready()
     return {"warm_start_s": round(statistics.median(took_s[1:]), 2)}

@@ -1,5 +1,6 @@
 """Runs the `wordrace` command as a host does, and races on it over HTTP as a program does."""
 
+import json
 import re
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from tests.support.stack import clean_environment, wait_until
 
 COMMAND = (sys.executable, "-m", "wordrace")
 START_TIMEOUT_S = 180
+SERVE_DEFAULTS = {"WORDRACE_PARTITIONS": "2", "WORDRACE_BACKUP_KEEP": "0"}
 
 
 def wordrace(*arguments, env=None, command=COMMAND):
@@ -34,6 +36,19 @@ def assert_refused(done, *phrases):
         assert phrase in done.stderr
 
 
+def status(*arguments, env=None):
+    """What `wordrace status --json` says, whose exit code must agree with its problems."""
+    done = wordrace("status", "--json", *arguments, env=env)
+    assert not done.stderr, done.stderr
+    said = json.loads(done.stdout)
+    assert done.returncode == bool(said["problems"])
+    return said
+
+
+def codes(said):
+    return {problem["code"] for problem in said["problems"]}
+
+
 class Served:
     def __init__(self, process, output):
         self.process, self._output = process, output
@@ -51,16 +66,20 @@ class Served:
     def children(self, *, recursive=False):
         return psutil.Process(self.process.pid).children(recursive=recursive)
 
+    def wait_backed_up(self):
+        wait_until(lambda: "backup_saved" in self.output, START_TIMEOUT_S)
+
     def wait_ready(self):
         wait_until(lambda: answer("GET", f"{self.url}/readyz"), START_TIMEOUT_S)
 
 
 @contextmanager
-def serving(data, *, port=0, env=None, command=COMMAND):
+def serving(data, *flags, port=0, env=None, command=COMMAND):
+    """It makes no backups unless `env` has WORDRACE_BACKUP_KEEP."""
     with tempfile.NamedTemporaryFile("a") as output:
         process = subprocess.Popen(
-            [*command, "serve", "--data", str(data), "--port", str(port)],
-            env=clean_environment() | {"WORDRACE_PARTITIONS": "2"} | (env or {}),
+            [*command, "serve", "--data", str(data), "--port", str(port), *map(str, flags)],
+            env=clean_environment() | SERVE_DEFAULTS | (env or {}),
             cwd="/",
             stdout=output,
             stderr=output,

@@ -6,9 +6,6 @@ import pytest
 
 from wordrace.backup.routine import is_due
 from wordrace.backup.shelf import KEEP_DAMAGED, KEEP_UPGRADES, Shelf, open_shelf
-from wordrace.errors import LaunchError
-from wordrace.status.backups import judge_backups
-from wordrace.status.report import Backup, Status
 
 START = datetime(2026, 12, 1, 3, tzinfo=UTC)
 DAY = timedelta(days=1)
@@ -88,28 +85,3 @@ def test_a_data_folder_keeps_its_id_until_it_starts_afresh(tmp_path):
     first = open_shelf(tmp_path, tmp_path / "one", 7)
     assert open_shelf(tmp_path, tmp_path / "two", 3).id == first.id
     assert open_shelf(tmp_path, tmp_path / "two", 3, afresh=True).id != first.id
-
-
-def test_a_file_is_refused_as_the_folder_for_backups(tmp_path):
-    (tmp_path / "notes").touch()
-    with pytest.raises(LaunchError, match=r"it is a file.*--backups"):
-        open_shelf(tmp_path, tmp_path / "notes", 7)
-
-
-@pytest.mark.parametrize(
-    ("log_hours", "backup_hours", "codes"),
-    [
-        (1, None, []),
-        (27, None, ["backup_overdue"]),
-        (900, 25, []),
-        (900, 27, ["backup_overdue"]),
-        (None, 900, []),
-    ],
-)
-def test_a_backup_is_overdue_after_more_than_a_day_without_one(log_hours, backup_hours, codes):
-    def ago(hours):
-        return hours and START - timedelta(hours=hours)
-
-    status = Status(last_backup=backup_hours and Backup(ago(backup_hours), "file", False))
-    judge_backups(status, ago(log_hours), START)
-    assert [problem.code for problem in status.problems] == codes

@@ -1,5 +1,9 @@
-"""Programs that tests run. As a script, it fetches those that the machine lacks."""
+"""Programs that tests run. As a script, it fetches those that the machine lacks.
 
+A folder of tests that needs more has a `programs.py` of its own, with a `fetch_programs`.
+"""
+
+import importlib
 import sys
 from pathlib import Path
 
@@ -26,5 +30,8 @@ if __name__ == "__main__":
         find_postgres(folders.postgres_user(Path("/")))
         for tool in CONDA_PACKAGES:
             find_tool(tool)
+        for path in sorted(Path(__file__).parents[1].glob("*/programs.py")):
+            if path != Path(__file__):
+                importlib.import_module(f"tests.{path.parent.name}.programs").fetch_programs()
     except (LaunchError, fetch.Unavailable) as error:
         sys.exit(str(error))

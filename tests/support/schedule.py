@@ -8,6 +8,7 @@ SLOW = (
     "tests/hosting/",
     "tests/launcher/test_backup.py",
     "tests/launcher/test_daily_backups.py",
+    "tests/launcher/test_lost_halves.py",
     "tests/launcher/test_status.py",
     "tests/launcher/test_serve.py",
     "tests/gateway/test_outages.py",

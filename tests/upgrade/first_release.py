@@ -16,9 +16,9 @@ PACKAGE_FOLDERS = ("shared", *(f"services/{name}" for name in SERVICES))
 TREE_VARIABLE = "FIRST_RELEASE_TREE"
 
 
-def unpack(checkout, folder):
+def unpack(checkout, folder, paths=PACKAGE_FOLDERS):
     """Returns the variables that a service needs to run from there. It takes a full clone."""
-    command = ["git", "-C", checkout, "archive", COMMIT, *PACKAGE_FOLDERS]
+    command = ["git", "-C", checkout, "archive", COMMIT, *paths]
     archive = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")

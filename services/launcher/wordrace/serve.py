@@ -12,7 +12,7 @@ from pathlib import Path
 import structlog
 
 from wordrace.backup.routine import DailyBackups, back_up_before_upgrade
-from wordrace.backup.shelf import open_shelf
+from wordrace.backup.shelf import open_shelf, require_writable
 from wordrace.errors import LaunchError
 from wordrace.lan import invitation, lan_address
 from wordrace.local.child import Child, is_locked
@@ -58,6 +58,8 @@ def serve(options: Options, settings: Settings) -> None:
         claim(data, held)
         require_whole(data)
         port = reserve_port(held, options.host, options.port)
+        if settings.backup_keep:
+            require_writable(options.backups)
         servers, lost = start_whole(data, held, accept_loss=options.accept_loss)
         own = with_urls(servers.nats.url("admin"), servers.database_url)
         shelf = open_shelf(data, options.backups, settings.backup_keep, afresh=lost)

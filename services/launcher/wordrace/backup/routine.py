@@ -5,13 +5,14 @@ holds up the supervisor nor leaves it large.
 """
 
 import asyncio
+import errno
 import os
 import signal
 import sys
-import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from time import monotonic
 
 import msgspec
 import structlog
@@ -57,7 +58,7 @@ class DailyBackups:
 
     def check(self) -> None:
         """Call it often. It returns at once."""
-        now_s = time.monotonic()
+        now_s = monotonic()
         if self._child.running and now_s - self._started_s > MAX_RUN_S:
             log.error("backup_failed", reason="It ran for six hours, and was stopped.")
             self._child.kill()
@@ -99,7 +100,12 @@ async def _make(shelf: Shelf, settings: Settings, versions: str = "") -> None:
     # It brings in the rules, which the supervisor seldom needs.
     from wordrace.backup.command import save_on_shelf
 
-    saved = await save_on_shelf(settings, shelf, versions)
+    try:
+        saved = await save_on_shelf(settings, shelf, versions)
+    except OSError as error:
+        if error.filename is None and error.errno != errno.ENOSPC:
+            raise  # It is a connection's.
+        raise LaunchError(f"Can't write in {shelf.folder}: {error.strerror}.") from None
     if saved.damage:
         log.error("backup_of_damaged_data", file=str(saved.path), reason=saved.warning)
     else:

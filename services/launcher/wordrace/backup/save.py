@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+import asyncpg
 import msgspec
 
 from wordrace.backup import messages, player_rows
@@ -50,7 +51,6 @@ async def save(settings: Settings, path: Path, if_damaged: Path) -> Saved:
     if not writable or (path.exists() and not path.is_file()):
         raise LaunchError(f"Can't write {path}: name a file in a folder that you may write to.")
     unnamed, now = path.with_name(f".{path.name}.{os.getpid()}"), datetime.now(UTC)
-    counts: Counter[type[Record]] = Counter()
     async with (
         messages.connected(settings.nats_url) as bus,
         player_rows.connected(settings.database_url) as database,
@@ -58,30 +58,42 @@ async def save(settings: Settings, path: Path, if_damaged: Path) -> Saved:
         partitions = await messages.partitions(bus)
         if not partitions:
             raise LaunchError("There is no log to save: this NATS has none of Wordrace's streams.")
-        losses, audit = await find_losses(bus, database), await EntryAudit.start(bus, database)
+        revision = await player_rows.revision(database)
         header = Header(
-            version("wordrace"),
-            now.isoformat(timespec="seconds"),
-            partitions,
-            await player_rows.revision(database),
-            tuple(loss.detail for loss in losses),
+            version("wordrace"), now.isoformat(timespec="seconds"), partitions, revision
         )
-        with writing(unnamed) as write:
-
-            def counted(record: Record) -> None:
-                if counts.total() % RECORDS_BETWEEN_LOOKS == 0:
-                    _require_room(path.parent)
-                counts[type(record)] += 1
-                write(record)
-
-            counted(header)
-            await _save_streams(bus, counted, audit)
-            await player_rows.save(database, counted)
-        damage = [*losses, *audit.troubles()]
-        saved = Saved(if_damaged if damage else path, counts[Message], counts[Row], damage)
-        folders.rename(unnamed, saved.path)
+        try:
+            counts, damage = await _write(bus, database, unnamed, header)
+            if damage:
+                # The header comes first and must tell of it, but it shows only once all is read.
+                header = msgspec.structs.replace(header, losses=tuple(t.detail for t in damage))
+                counts, _ = await _write(bus, database, unnamed, header)
+            saved = Saved(if_damaged if damage else path, counts[Message], counts[Row], damage)
+            folders.rename(unnamed, saved.path)
+        finally:
+            unnamed.unlink(missing_ok=True)
         await _note(bus, saved, now)
     return saved
+
+
+async def _write(
+    bus: Bus, database: asyncpg.Connection, path: Path, header: Header
+) -> tuple[Counter[type[Record]], list[Trouble]]:
+    counts: Counter[type[Record]] = Counter()
+    audit = await EntryAudit.start(bus, database)
+    with writing(path) as write:
+
+        def counted(record: Record) -> None:
+            if counts.total() % RECORDS_BETWEEN_LOOKS == 0:
+                _require_room(path.parent)
+            counts[type(record)] += 1
+            write(record)
+
+        counted(header)
+        await _save_streams(bus, counted, audit)
+        await player_rows.save(database, counted)
+    # NATS finds that a block is damaged only when it reads it.
+    return counts, [*await find_losses(bus, database), *audit.troubles()]
 
 
 def _require_room(folder: Path) -> None:

@@ -105,19 +105,21 @@ def stored_shelf(data: Path) -> Shelf | None:
         return None
 
 
+def require_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        why = "" if os.access(folder, os.W_OK) else "this user may not write there"
+    except OSError as error:
+        why = "it is a file" if folder.is_file() else str(error.strerror)
+    if why:
+        raise LaunchError(
+            f"Can't keep backups in {folder}: {why}. "
+            "Choose another folder with --backups or WORDRACE_BACKUP_DIR."
+        )
+
+
 def open_shelf(data: Path, folder: Path, keep: int, *, afresh: bool = False) -> Shelf:
     """`afresh` starts a new set, and leaves the backups made so far alone for good."""
-    if keep:
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            why = "" if os.access(folder, os.W_OK) else "this user may not write there"
-        except OSError as error:
-            why = "it is a file" if folder.is_file() else str(error.strerror)
-        if why:
-            raise LaunchError(
-                f"Can't keep backups in {folder}: {why}. "
-                "Choose another folder with --backups or WORDRACE_BACKUP_DIR."
-            )
     before = None if afresh else stored_shelf(data)
     shelf = Shelf(before.id if before else secrets.token_hex(4), str(folder), keep)
     shelf.store(data)
