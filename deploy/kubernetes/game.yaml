@@ -19,3 +19,21 @@ spec:
                 nats://game:$(NATS_GAME_PASSWORD)@nats-1.nats:4222,\
                 nats://game:$(NATS_GAME_PASSWORD)@nats-2.nats:4222"
             - {name: WORDRACE_HEALTH_PORT, value: "8000"}
+            - name: WORDRACE_LOG_LEVEL
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_LOG_LEVEL, optional: true}
+            - name: WORDRACE_REPLICAS
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_REPLICAS, optional: true}
+            - name: WORDRACE_PARTITIONS
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_PARTITIONS, optional: true}
+            - name: WORDRACE_LOG_MAX_BYTES
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_LOG_MAX_BYTES, optional: true}
+            - name: WORDRACE_AUTO_SWITCH_ON
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_AUTO_SWITCH_ON, optional: true}
+            - name: WORDRACE_DEMO
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_DEMO, optional: true}

@@ -22,6 +22,30 @@ spec:
               valueFrom: {secretKeyRef: {name: passwords, key: POSTGRES_PASSWORD}}
             - name: WORDRACE_DATABASE_URL
               value: postgresql://wordrace:$(POSTGRES_PASSWORD)@postgres:5432/wordrace
+            - name: WORDRACE_LOG_LEVEL
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_LOG_LEVEL, optional: true}
+            - name: WORDRACE_PUBLIC_URL
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_PUBLIC_URL, optional: true}
+            - name: WORDRACE_TRUSTED_PROXIES
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_TRUSTED_PROXIES, optional: true}
+            - name: WORDRACE_DEMO
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_DEMO, optional: true}
+            - name: WORDRACE_RATE_LIMITS
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_RATE_LIMITS, optional: true}
+            - name: WORDRACE_STRIPE_PAYMENT_LINK
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_STRIPE_PAYMENT_LINK, optional: true}
+            - name: WORDRACE_STRIPE_PAYMENT_LINK_ID
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_STRIPE_PAYMENT_LINK_ID, optional: true}
+            - name: WORDRACE_STRIPE_WEBHOOK_SECRET
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_STRIPE_WEBHOOK_SECRET, optional: true}
           lifecycle:
             # Time for the ingress to stop sending players here.
             preStop: {exec: {command: [sleep, "5"]}}
@@ -33,18 +57,3 @@ metadata:
 spec:
   selector: {app: gateway}
   ports: [{name: http, port: 80, targetPort: http}]
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
-  name: gateway
-spec:
-  tls: [{hosts: [copied-from-the-rule], secretName: wordrace-tls}]
-  rules:
-    # Put your own name here. The certificate's host and WORDRACE_PUBLIC_URL follow it.
-    - host: play.example.org
-      http:
-        paths:
-          - path: /
-            pathType: Prefix
-            backend: {service: {name: gateway, port: {name: http}}}

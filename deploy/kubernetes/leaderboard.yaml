@@ -23,3 +23,6 @@ spec:
             - name: WORDRACE_DATABASE_URL
               value: postgresql://wordrace:$(POSTGRES_PASSWORD)@postgres:5432/wordrace
             - {name: WORDRACE_HEALTH_PORT, value: "8000"}
+            - name: WORDRACE_LOG_LEVEL
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_LOG_LEVEL, optional: true}

@@ -30,7 +30,7 @@ spec:
     metadata: {labels: {app: nats}}
     spec:
       automountServiceAccountToken: false
-      securityContext: {runAsNonRoot: true, runAsUser: 10001, fsGroup: 10001}
+      securityContext: {runAsNonRoot: true, runAsUser: 10001, runAsGroup: 10001, fsGroup: 10001}
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname
@@ -38,7 +38,7 @@ spec:
           labelSelector: {matchLabels: {app: nats}}
       containers:
         - name: nats
-          image: nats:2.12-alpine
+          image: nats:2.15-alpine
           args: [--config, /etc/wordrace/cluster.conf, --http_port, "8222"]
           env:
             - name: NATS_ADMIN_PASSWORD
@@ -69,5 +69,6 @@ spec:
       volumes:
         - {name: conf, configMap: {name: nats}}
   volumeClaimTemplates:
+    # WORDRACE_LOG_MAX_BYTES in kustomization.yaml must stay well under this size.
     - metadata: {name: data}
       spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}
