@@ -151,7 +151,7 @@ async def test_a_rebuild_mends_the_tables_and_readers_never_see_less(rig):
     assert erased == []
 
 
-async def test_a_rewound_or_replaced_log_stops_projection_until_a_rebuild(rig):
+async def test_a_rewound_or_replaced_log_stops_projection_until_the_loss_is_accepted(rig):
     (service,) = rig.serve(1)
     await rig.append(race({ANN: 1}, key="firstmatch"))
     await rig.board_becomes([(ANN, 1)])
@@ -161,19 +161,19 @@ async def test_a_rewound_or_replaced_log_stops_projection_until_a_rebuild(rig):
     await rig.append(race({BOB: 2}, key="firstmatch", moves=9), race({CAT: 1}))
     await metric_becomes(service, "halted", 1)
     await becomes_unready(service)
-    assert "wordrace rebuild" in service.log
+    assert "wordrace restore" in service.log
     assert (await dump(rig.stack.database_url))["damaged"] == []
-    await rebuild(rig.settings)
+    await rebuild(rig.settings, accept_loss=True)
     await rig.append(race({ANN: 3}))
     await rig.board_becomes([(ANN, 3), (BOB, 2), (CAT, 1)])
     service.wait_ready()
 
     service.kill()
-    complaints = service.log.count("wordrace rebuild")
+    complaints = service.log.count("projection_halted")
     await rig.replace_log()
     service.start()
-    wait_until(lambda: service.log.count("wordrace rebuild") > complaints)
-    assert await rebuild(rig.settings) == 0
+    wait_until(lambda: service.log.count("projection_halted") > complaints)
+    assert await rebuild(rig.settings, accept_loss=True) == 0
     await rig.board_becomes([])
 
 

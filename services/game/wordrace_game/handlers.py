@@ -28,6 +28,7 @@ from .players.visibility import Visibility
 from .rules.game import Fields
 from .rules.rulebook import Rulebooks
 from .store.repository import Decision
+from .store.witness import Witness
 
 # The sender learns the outcome in another way.
 NO_REPLY = object()
@@ -50,20 +51,30 @@ class Handlers:
         switch: Switch,
         reminders: Reminders,
         owns: Callable[[str], bool] = lambda _: True,
+        witness: Witness | None = None,
     ) -> None:
         self._clock, self._secret, self._switch = clock, secret, switch
         self._day_rules = DayRules(log, clock, rulebooks, switch)
         self._prizes = Prizes(log, clock, secret)
         self._visibility = Visibility(log, clock, secret)
         self._replays = Replays()
-        self.matches = MatchStore(log, clock, rulebooks, reminders, bus.post)
+        self.matches = MatchStore(log, clock, rulebooks, reminders, bus.post, witness)
         self.moves = Moves(self.matches, self._prizes)
         self.new_matches = NewMatches(
             self.matches, self._day_rules, self._prizes, rulebooks, switch, secret, clock
         )
         self.quick_match = QuickMatch(bus, self.matches, self.new_matches, secret, clock)
         self.tournaments = Tournaments(
-            log, clock, self.matches, self.new_matches, secret, switch, reminders, bus.post, owns
+            log,
+            clock,
+            self.matches,
+            self.new_matches,
+            secret,
+            switch,
+            reminders,
+            bus.post,
+            owns,
+            witness,
         )
 
     async def answer(self, c: ServedCommand) -> object:

@@ -31,6 +31,7 @@ from .hosting.demo import run_house_tournaments
 from .hosting.tournament_store import tournament_id_in
 from .installation.secret import load_secret
 from .installation.switch import Switch
+from .installation.witness import LeaderboardWitness
 from .lobby.house_bots import HouseBots, run_demo
 from .match.due_times import due_ms
 from .match.state import Match
@@ -110,7 +111,10 @@ async def _serve(
 
     reminders = Reminders(bus, clock, chores)
     event_log = EventLog(log_streams, switch.current)
-    handlers = Handlers(bus, event_log, clock, rulebooks, secret, switch, reminders, owns)
+    witness = LeaderboardWitness(
+        bus, chores, replicated=bus.has_other_nodes or settings.replicas > 1
+    )
+    handlers = Handlers(bus, event_log, clock, rulebooks, secret, switch, reminders, owns, witness)
     worker, matches = Worker(bus, handlers.answer), handlers.matches
     tournaments = handlers.tournaments
     timers = Timers(matches.find, clock, chores)

@@ -1,7 +1,9 @@
 """Wires the leaderboard service together and runs it."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
+from functools import partial
 
 import msgspec
 
@@ -17,8 +19,10 @@ from wordrace_shared.runtime.settings import Settings, required
 from wordrace_shared.runtime.tasks import Tasks
 
 from . import database
+from .ingest.loss_watch import LossWatch
 from .ingest.projector import Projector
 from .queries.answer import answer
+from .queries.seen import entries_seen
 
 STOP_GRACE_S = 2
 
@@ -29,7 +33,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     url = required(settings.database_url, "WORDRACE_DATABASE_URL")
     bus = Bus(settings.nats_url, "leaderboard")
     readers, writer = await database.open_readers(url), await database.open_writer(url)
-    projector = Projector(bus, writer, url)
+    projector, loss_watch = Projector(bus, writer, url), LossWatch(bus, readers)
 
     async def reply(data: bytes) -> object:
         try:
@@ -50,15 +54,20 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     async with AsyncExitStack() as held:
         held.callback(readers.terminate)
         held.callback(writer.terminate)
-        await held.enter_async_context(health_server(settings, ready))
+        await held.enter_async_context(health_server(settings, ready, lambda: loss_watch.troubles))
         await held.enter_async_context(bus)
         await held.enter_async_context(leaving_if_stranded(bus))
         answering = Tasks()
         held.push_async_callback(answering.close, STOP_GRACE_S)
-        subscription = await rpc.serve(bus, subjects.QUERY, reply, answering)
-        held.push_async_callback(subscription.close)
+        served: dict[str, Callable[[bytes], Awaitable[object]]] = {
+            subjects.QUERY: reply,
+            subjects.SEEN: partial(entries_seen, readers),
+        }
+        for subject, handler in served.items():
+            subscription = await rpc.serve(bus, subject, handler, answering)
+            held.push_async_callback(subscription.close)
 
-        jobs = (projector.run(), projector.measure_lag(), stop.wait())
+        jobs = (projector.run(), projector.measure_lag(), loss_watch.run(), stop.wait())
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             await next(asyncio.as_completed(tasks))

@@ -6,6 +6,7 @@
 | wr.workers                 | game         | game, gateway                     |
 | wr.view.TOPIC              | game         | gateway                           |
 | wr.query                   | gateway      | leaderboard                       |
+| wr.seen                    | game         | leaderboard                       |
 | wr.board.GAME.MODE.LEVEL   | leaderboard  | gateway                           |
 | wr.gateways.*              | gateway      | gateway                           |
 | wr.inbox.SERVICE.>         | who replies  | that service                      |
@@ -22,6 +23,8 @@ from .ids import is_id
 ANY_WORKER = "wr.cmd.any"
 WORKERS = "wr.workers"
 QUERY = "wr.query"
+# The request is a key of the log, and the reply is how many of its entries have been projected.
+SEEN = "wr.seen"
 ALL_DUE = "wr.due.*"
 ALL_STATE = "wr.state.*"
 

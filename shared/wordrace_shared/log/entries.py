@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..contracts.events import DamagedEntry, Entry, Event, encode_entry
-from .interface import Bookmark, Recorded
+from .interface import Bookmark, LostEntries, Recorded
 
 
 def version_needed(events: Sequence[Event]) -> int:
@@ -18,5 +18,6 @@ def packed(events: Sequence[Event], at_ms: int, after: Bookmark) -> bytes:
 def recorded(entry: Entry, token: int, after: Bookmark | None) -> Recorded[Event]:
     """`after` is the bookmark of the entry before, if that is known."""
     if after is not None and entry.number != after.version + 1:
-        raise DamagedEntry(f"entry {entry.number} stands where {after.version + 1} should")
+        fault = LostEntries if entry.number > after.version else DamagedEntry
+        raise fault(f"entry {entry.number} stands where {after.version + 1} should")
     return Recorded(Bookmark(entry.number, token), entry.at_ms, entry.events)

@@ -3,11 +3,10 @@
 import contextlib
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 
-from ..contracts.errors import NoReply
 from ..contracts.events import Event, decode_entry
 from ..contracts.formats import Formats, not_switched_on
 from .entries import packed, recorded, version_needed
-from .interface import Bookmark, Recorded
+from .interface import Behind, Bookmark, Recorded
 from .jetstream import LogStreams
 
 
@@ -23,7 +22,7 @@ class EventLog:
     ) -> AsyncGenerator[Recorded[Event], None]:
         last = await self._streams.last(key)
         if (last.sequence if last else 0) < after.token:
-            raise NoReply("The log's leader is behind.")
+            raise Behind(f"the log no longer has entry {after.version}")
         if last is None or last.sequence == after.token:
             return
         entry = decode_entry(last.data)

@@ -3,7 +3,18 @@
 from collections.abc import AsyncGenerator, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from ..contracts.errors import NoReply
+from ..contracts.events import DamagedEntry
+
 E = TypeVar("E")
+
+
+class Behind(NoReply):
+    """The log lacks entries that it is known to have had. A new leader may do so for a moment."""
+
+
+class LostEntries(DamagedEntry):
+    """Some of a key's entries are gone for good."""
 
 
 class Bookmark(NamedTuple):

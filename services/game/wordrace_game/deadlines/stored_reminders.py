@@ -70,6 +70,9 @@ class Reminders:
         sequence = await streams.append(self._bus, subjects.due(key), encode(reminder), None)
         self._note(key, sequence, reminder)
 
+    async def exists(self, key: str) -> bool:
+        return await streams.last(self._bus, subjects.DUE_STREAM, subjects.due(key)) is not None
+
     def clear(self, key: str) -> None:
         for sequence in self._known.pop(key, ()):
             self._tasks.spawn(self._delete(sequence))

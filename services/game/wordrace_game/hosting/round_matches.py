@@ -91,7 +91,7 @@ class RoundMatches:
 
         def make_one(player_id: str) -> Awaitable[Match]:
             actor = Actor(player_id, state.entrants[player_id].bot)
-            return self._matches.change(
+            return self._matches.make(
                 ids[player_id], lambda d: rounds.create(d, created, entered, actor, scheduled)
             )
 

@@ -13,10 +13,11 @@ from wordrace_shared.nats.rpc import encode
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.tournaments.state import Tournament
 
-from .. import metrics
 from ..deadlines.stored_reminders import Reminders
+from ..store.damage import report_damage
 from ..store.keys import log_key
 from ..store.repository import Repository
+from ..store.witness import Witness
 from ..tournament.aggregate import TournamentAggregate, TournamentDraft
 from ..tournament.schedule import due_ms
 
@@ -45,9 +46,10 @@ class TournamentStore(Repository[Tournament, Event]):
         clock: Clock,
         reminders: Reminders,
         publish: Callable[[str, bytes], None],
+        witness: Witness | None = None,
     ) -> None:
         sizes = {"max_open": MAX_OPEN_CACHED, "max_settled": MAX_OVER_CACHED}
-        super().__init__(TournamentAggregate(), event_log, clock, **sizes)
+        super().__init__(TournamentAggregate(), event_log, clock, witness=witness, **sizes)
         self._reminders = reminders
         self._publish = publish
         # Told of a tournament's state after each command on it.
@@ -75,10 +77,10 @@ class TournamentStore(Repository[Tournament, Event]):
         self.on_seen(state)
 
     def _damaged(self, key: str, damage: DamagedEntry) -> Refusal:
-        metrics.DAMAGED.inc()
-        log.error("match_damaged", match_id=key, reason=str(damage))
-        detail = "This tournament can't be read from the log. Tell the site's host."
-        return Refusal(503, "match_damaged", detail)
+        return report_damage("tournament", key, damage)
+
+    async def _looks_whole(self, key: str, state: Tournament) -> bool:
+        return due_ms(state) is None or await self._reminders.exists(key)
 
 
 def _on_agenda(state: Tournament) -> object:

@@ -24,6 +24,7 @@ from ..match.state import Match
 from ..play.match_store import MatchStore
 from ..rules.game import Fields
 from ..store.repository import Decision
+from ..store.witness import Witness
 from ..tournament import decide, plans, schedule, views
 from ..tournament.aggregate import TournamentDraft
 from .agendas import Agendas
@@ -45,12 +46,13 @@ class Tournaments:
         reminders: Reminders,
         publish: Callable[[str, bytes], None],
         owns: Callable[[str], bool],
+        witness: Witness | None = None,
     ) -> None:
         self._clock, self._matches, self._new_matches = clock, matches, new_matches
         self._switch, self._owns = switch, owns
         self.tasks = Tasks()
-        self.store = store = TournamentStore(log, clock, reminders, publish)
-        self.agendas = Agendas(log, clock, TournamentStore(log, clock, reminders, publish))
+        self.store = store = TournamentStore(log, clock, reminders, publish, witness)
+        self.agendas = Agendas(log, clock, TournamentStore(log, clock, reminders, publish, witness))
         self._round_matches = of_rounds = RoundMatches(matches, secret)
         self.live = LiveRounds(store, matches, of_rounds, clock, owns, publish, self.tasks)
         self.conductor = Conductor(

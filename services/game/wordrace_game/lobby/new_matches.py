@@ -104,7 +104,8 @@ class NewMatches:
             bots = [Actor(HOUSE_BOT_IDS[strength], bot=True) for strength in request.bots]
             decide.create(draft, created, [actor, *bots])
 
-        return await self._matches.change(match_id, decision)
+        store = self._matches.change if request.mode == "daily" else self._matches.make
+        return await store(match_id, decision)
 
     async def rematch(self, match_id: str, actor: Actor) -> Match:
         """Its id follows from the old one's, so all who ask meet in the same match."""

@@ -22,8 +22,10 @@ from ..match.state import Match
 from ..match.views import Updates
 from ..rules.rulebook import Rulebooks
 from ..store.cache import Slot
+from ..store.damage import report_damage
 from ..store.keys import is_match_key
 from ..store.repository import Repository
+from ..store.witness import Witness
 
 MAX_OPEN_CACHED = 20_000
 MAX_OVER_CACHED = 500
@@ -39,9 +41,10 @@ class MatchStore(Repository[Match, Event]):
         rulebooks: Rulebooks,
         reminders: Reminders,
         publish: Callable[[str, bytes], None],
+        witness: Witness | None = None,
     ) -> None:
         sizes = {"max_open": MAX_OPEN_CACHED, "max_settled": MAX_OVER_CACHED}
-        super().__init__(MatchAggregate(rulebooks), event_log, clock, **sizes)
+        super().__init__(MatchAggregate(rulebooks), event_log, clock, witness=witness, **sizes)
         self._reminders = reminders
         self._publish = publish
         self._updates: Recent[str, Updates] = Recent(MAX_OPEN_CACHED)
@@ -92,7 +95,8 @@ class MatchStore(Repository[Match, Event]):
         self.on_seen(state)
 
     def _damaged(self, key: str, damage: DamagedEntry) -> Refusal:
-        metrics.DAMAGED.inc()
-        log.error("match_damaged", match_id=key, reason=str(damage))
-        detail = "This match can't be read from the log. Tell the host."
-        return Refusal(503, "match_damaged", detail)
+        return report_damage("match", key, damage)
+
+    async def _looks_whole(self, key: str, state: Match) -> bool:
+        """Its last reminder goes only when it ends, so one that lacks a reminder may have ended."""
+        return state.in_round or deadline_ms(state) is None or await self._reminders.exists(key)

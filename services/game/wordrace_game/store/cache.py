@@ -13,16 +13,23 @@ MAX_WAITING_COMMANDS = 256
 
 
 class Slot(Generic[S]):
-    """One key's state, as of `bookmark`. `at_ms` is the time of its last entry."""
+    """One key's state, as of `bookmark`. `at_ms` is the time of its last entry.
 
-    __slots__ = ("at_ms", "bookmark", "lock", "state", "users")
+    Once it is `vouched` for, the witness isn't asked about it again.
+    """
+
+    __slots__ = ("at_ms", "bookmark", "lock", "state", "users", "vouched")
 
     def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.users = 0
+        self.forget()
+
+    def forget(self) -> None:
         self.state: S | None = None
         self.bookmark = START
         self.at_ms = 0
-        self.lock = asyncio.Lock()
-        self.users = 0
+        self.vouched = False
 
 
 class Cache(Generic[S]):

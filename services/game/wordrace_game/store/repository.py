@@ -8,6 +8,7 @@ These always hold:
   once the cache has been checked against the log.
 - An append that timed out may have been stored. The retry then conflicts, reads that entry, and
   finds that its work is done.
+- What is read from the log is neither shown nor added to if the witness has seen more of it.
 """
 
 import asyncio
@@ -15,15 +16,16 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Generic
 
-from wordrace_shared.contracts.errors import Conflict, Refusal, busy
+from wordrace_shared.contracts.errors import Conflict, NoReply, Refusal, busy
 from wordrace_shared.contracts.events import DamagedEntry
-from wordrace_shared.log.interface import Log, Recorded
+from wordrace_shared.log.interface import Behind, Log, LostEntries, Recorded
 from wordrace_shared.runtime.clock import Clock
 
 from .. import metrics
 from ..aggregate import Aggregate, Draft, E, S
 from .cache import Cache, Slot
 from .expiry import current_expiry
+from .witness import Witness
 
 MAX_ATTEMPTS = 20
 # Another command needs several turns of the event loop, and waits for a slice in each.
@@ -45,10 +47,12 @@ class Repository(Generic[S, E]):
         *,
         max_open: int = 0,
         max_settled: int = 0,
+        witness: Witness | None = None,
     ) -> None:
         self._aggregate = aggregate
         self._log = log
         self._clock = clock
+        self._witness = witness
         self._cache: Cache[S] = Cache(max_open, max_settled)
 
     def cached(self, key: str) -> S | None:
@@ -71,13 +75,23 @@ class Repository(Generic[S, E]):
         """Store what the decision adds. It may be run several times, each on a newer state."""
         return self._known(await self.run(key, decision))
 
-    async def run(self, key: str, decision: Decision[S, E]) -> S | None:
+    async def make(self, key: str, decision: Decision[S, E]) -> S:
+        """Like `change`, for a key that was made up just now, and so can't have been lost."""
+        return self._known(await self.run(key, decision, new=True))
+
+    async def run(self, key: str, decision: Decision[S, E], *, new: bool = False) -> S | None:
         """Like `change`, for a decision that may leave the aggregate unmade."""
         now_ms = self._clock()
         slot = self._take(key)
         try:
             async with slot.lock:
-                await self._decide(key, slot, decision, now_ms)
+                try:
+                    await self._decide(key, slot, decision, now_ms, new=new)
+                except Behind as behind:
+                    if not (self._witness and self._witness.is_lasting(key)):
+                        raise
+                    slot.forget()
+                    raise LostEntries(str(behind)) from None
                 return slot.state
         except DamagedEntry as damage:
             raise self._damaged(key, damage) from None
@@ -105,15 +119,39 @@ class Repository(Generic[S, E]):
         """What to raise when the key's entries can't be replayed."""
         return DamagedEntry(f"{key}: {damage}")
 
+    async def _looks_whole(self, key: str, state: S) -> bool:
+        """Asked when the witness can't say. If not, the command fails and may be tried again."""
+        return True
+
     def _known(self, state: S | None) -> S:
         if state is None:
             raise self._aggregate.unknown()
         return state
 
-    async def _decide(self, key: str, slot: Slot[S], decision: Decision[S, E], now_ms: int) -> None:
+    async def _vouch(self, key: str, slot: Slot[S], witness: Witness) -> None:
+        """If it is short, read again: another worker may have added to it since the first read."""
+        seen = await witness.entries_seen(key)
+        if seen is None:
+            doubtful = slot.state is not None and not await self._looks_whole(key, slot.state)
+            if doubtful and not await self._catch_up(key, slot):
+                slot.forget()
+                raise NoReply(f"{key} may have lost entries.")
+            return
+        if slot.bookmark.version < seen:
+            await self._catch_up(key, slot)
+        if (held := slot.bookmark.version) < seen:
+            slot.forget()
+            raise Behind(f"the log has {held} of its entries, and had at least {seen}")
+        slot.vouched = True
+
+    async def _decide(
+        self, key: str, slot: Slot[S], decision: Decision[S, E], now_ms: int, *, new: bool
+    ) -> None:
         checked = slot.state is None
         if checked:
             await self._catch_up(key, slot)
+        if self._witness and not slot.vouched and not (new and slot.state is None):
+            await self._vouch(key, slot, self._witness)
         for _ in range(MAX_ATTEMPTS):
             # Workers' clocks differ a little, and an aggregate's time must never run backwards.
             now_ms = max(now_ms, slot.at_ms)
@@ -154,6 +192,7 @@ class Repository(Generic[S, E]):
                 await asyncio.sleep(CONFLICT_PAUSE_S)
             return False
         slot.state, slot.bookmark, slot.at_ms = after, bookmark, draft.now_ms
+        slot.vouched = True
         self._appended(draft, after)
         return True
 

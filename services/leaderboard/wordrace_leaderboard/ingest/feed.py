@@ -7,9 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NoReturn
 
+from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.events import Entry
 from wordrace_shared.log.jetstream import LogStreams, key_of
+from wordrace_shared.nats import streams
 from wordrace_shared.nats.streams import Stored
 
 from ..projections.writer import Item, decode, matters
@@ -27,16 +29,33 @@ class LogChanged(Exception):
 
 
 async def log_ends(log: LogStreams) -> dict[int, int]:
-    """The sequence of each partition's last entry."""
-    found = await asyncio.gather(*map(log.info, range(log.partitions)))
-    return {p: info.state.last_seq if info.state.messages else 0 for p, info in enumerate(found)}
+    """The sequence of each partition's last entry that can be read."""
+    return dict(enumerate(await asyncio.gather(*(_end(log, p) for p in range(log.partitions)))))
+
+
+async def _end(log: LogStreams, partition: int) -> int:
+    state = (await log.info(partition)).state
+    if not state.messages:
+        return 0
+    if await log.at(partition, state.last_seq):
+        return state.last_seq
+    # Its last entries are lost. `low` is 0 or can be read, and nothing above `high` can.
+    low, high = 0, state.last_seq
+    stream, subject = subjects.log_stream(partition), subjects.log_partition(partition)
+    while low < high:
+        middle = (low + high) // 2
+        if found := await streams.next_after(log.bus, stream, subject, middle):
+            low = found.sequence
+        else:
+            high = middle
+    return low
 
 
 async def check_cursor(log: LogStreams, partition: int, cursor: Cursor) -> None:
     if cursor.sequence:
         stored = await log.at(partition, cursor.sequence)
         if stored is None or cursor_at(stored) != cursor:
-            raise LogChanged(f"Partition {partition} of the log was rewound or replaced")
+            raise LogChanged(f"Partition {partition} of the log has lost entries, or was replaced")
 
 
 @dataclass
@@ -44,6 +63,7 @@ class _Partition:
     taken: int
     read: Cursor
     items: list[Item] = field(default_factory=list)
+    count: int = 0
 
 
 class Feed:
@@ -81,6 +101,7 @@ class Feed:
             if matters(entry):
                 part.items.append(Item(stored.sequence, key_of(stored), entry))
         part.read = cursor_at(batch[-1])
+        part.count += len(batch)
         if part.items or self._filling:
             self._news.set()
         if sum(len(each.items) for each in self._partitions.values()) >= MAX_BATCH_ITEMS:
@@ -93,6 +114,11 @@ class Feed:
     def short_of(self, ends: Mapping[int, int]) -> int:
         """How many entries up to these sequences have yet to be read."""
         return sum(max(0, end - self._partitions[p].read.sequence) for p, end in ends.items())
+
+    def reach(self, partition: int) -> tuple[int, int]:
+        """The sequence that it has been read to, and how many entries that gave."""
+        part = self._partitions[partition]
+        return part.read.sequence, part.count
 
     async def wait(self, timeout_s: float) -> None:
         """Returns early for an entry that bears on the tables, and not for a move."""

@@ -11,8 +11,10 @@ import structlog
 from prometheus_client import Gauge
 
 from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.losses import RESTORE
 from wordrace_shared.log.jetstream import LogStreams, open_log
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.postgres.failures import trouble_of
 
 from .. import database
 from ..projections import boards
@@ -52,19 +54,24 @@ class Projector:
                 continue
             except LogChanged as error:
                 HALTED.set(1)
-                if self._is_news(f"{error}. Run `wordrace rebuild`."):
+                if self._is_news(f"{error}. {self._advice()}"):
                     log.error("projection_halted", reason=self.trouble)
             except asyncpg.LockNotAvailableError:
                 with suppress(*database.UNAVAILABLE):
                     await database.evict_stalled(self._pool)
             except database.UNAVAILABLE as error:
                 self._migrated = False
-                if self._is_news("PostgreSQL is unavailable."):
-                    log.warning("projection_waiting", reason=self.trouble, error=repr(error))
+                if self._is_news(trouble_of(error).detail):
+                    log.warning("projection_waiting", reason=self.trouble)
             except NoReply as error:
                 if self._is_news("The log is unavailable."):
                     log.info("projection_waiting", reason=self.trouble, error=str(error))
             await asyncio.sleep(RETRY_S)
+
+    def _advice(self) -> str:
+        if any(cursor.sequence for cursor in self._cursors.values()):
+            return f"Data is lost, and the leaderboards stay as they were. {RESTORE}"
+        return "Nothing had been played, so run `wordrace rebuild`."
 
     def _is_news(self, trouble: str) -> bool:
         known, self.trouble = self.trouble, trouble

@@ -60,5 +60,5 @@ async def swap(live: asyncpg.Pool, catch_up: Callable[[], Awaitable[None]]) -> N
             await database.evict_stalled(live)
 
 
-async def drop_retired(builder: asyncpg.Pool) -> None:
-    await builder.execute(f"SET LOCAL lock_timeout = 0; DROP SCHEMA {RETIRED} CASCADE")
+async def drop(builder: asyncpg.Pool, schema: str) -> None:
+    await builder.execute(f"SET LOCAL lock_timeout = 0; DROP SCHEMA {schema} CASCADE")
