@@ -14,7 +14,7 @@ from wordrace_shared.contracts.errors import Refusal, unknown_match, unknown_tou
 from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.tournament_commands import GetRoundMatchIds
 from wordrace_shared.nats.bus import Bus
-from wordrace_shared.postgres.pool import DATABASE_DOWN
+from wordrace_shared.postgres.failures import Outage
 from wordrace_shared.runtime.clock import system_clock
 from wordrace_shared.runtime.settings import Settings, required
 from wordrace_shared.wire.tournaments import MAX_ROUNDS
@@ -79,11 +79,14 @@ async def run(args: argparse.Namespace, settings: Settings) -> str:
         if action not in (_void, _void_round):
             try:
                 await database.prepare()
-            except DATABASE_DOWN:
-                raise DatabaseAway from None
+            except Outage as error:
+                raise Refusal(503, "unavailable", f"Nothing was changed. {error}") from None
         services = Services(bus)
         await services.game.start()
-        return await action(args, database, services)
+        try:
+            return await action(args, database, services)
+        except DatabaseAway as error:
+            raise Refusal(503, "unavailable", error.cause or str(error)) from None
 
 
 async def _find(db: Connection, id_or_name: str) -> tuple[str, str]:

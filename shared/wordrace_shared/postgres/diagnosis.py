@@ -22,6 +22,8 @@ _TLS_REQUEST = struct.pack("!ii", 8, 80877103)
 # Yes and no. The empty one is a server that hung up or said nothing.
 _POSTGRES_GREETINGS = (b"S", b"N", b"")
 _LOST_DURING_TLS = (ssl.SSLEOFError, ssl.SSLSyscallError, ssl.SSLZeroReturnError)
+# asyncpg puts this before the error that a server sent as it hung up.
+_LAST_WORDS = "connection was closed in the middle of operation: "
 
 _REFUSALS = (
     asyncpg.InvalidAuthorizationSpecificationError,
@@ -33,12 +35,14 @@ _REFUSALS = (
 # PgBouncer gives these the same code as its outages, so only their words tell them apart.
 _POOLER_REFUSALS = re.compile(
     "authentication failed|no such (database|user)|login rejected|SSL required"
-    "|unsupported (options )?startup parameter|statement pooling|wrong password type"
+    "|unsupported (options )?startup parameter|statement pooling|wrong password type|^not allowed"
+    '|(database|role) ".*" does not exist|permission denied for database|pg_hba.conf'
 )
 _ADVICE = {
     "authentication failed": "Check the user and the password. In a URL, write a % as %25.",
     "pg_hba.conf": "Allow this machine in the server's pg_hba.conf, or change sslmode to suit it.",
     'database ".*" does not exist': "Create it, or correct its name.",
+    "permission denied for database": "Give its user GRANT CONNECT, CREATE ON DATABASE.",
     "no such database": "Correct its name, or add it to PgBouncer's [databases].",
     "unrecognized configuration|startup parameter": "Correct that option, or take it out.",
     "statement pooling": "Set PgBouncer's pool_mode to transaction or session.",
@@ -59,11 +63,12 @@ async def diagnose(error: Exception, url: DatabaseUrl) -> Mistake | Outage:
             f"its sslmode asks for TLS, and the server{at} doesn't offer it. Turn on `ssl` in the "
             "server, or on a network that you trust, set sslmode=disable."
         )
-    return Outage(f"Can't reach PostgreSQL{at}: {_why_away(error)}")
+    hint = " Only PostgreSQL 17 and later take sslnegotiation=direct." if url.direct_tls else ""
+    return Outage(f"Can't reach PostgreSQL{at}: {_why_away(error)}{hint}")
 
 
 def _refusal(error: Exception, at: str) -> str | None:
-    said = words_of(error)
+    said = words_of(error).removeprefix(_LAST_WORDS)
     from_pooler = isinstance(error, asyncpg.PostgresError) and _POOLER_REFUSALS.search(said)
     if not (from_pooler or isinstance(error, _REFUSALS)):
         return None
@@ -75,11 +80,15 @@ def _on_this_machine(error: Exception, url: DatabaseUrl) -> str | None:
     if isinstance(error, asyncpg.ClientConfigurationError):
         if "root certificate" in str(error):
             return f"its sslmode needs a root certificate, and there is none. {ROOT_ADVICE}"
+        if "target_session_attrs" in str(error):
+            return "its target_session_attrs is unknown. Write read-write, or take it out."
         return words_of(error)
     if isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError):
         for option, path in url.files.items():
             if not (os.path.isfile(path) and os.access(path, os.R_OK)):
                 return f"its {option}, {path}, is missing or can't be read."
+        if isinstance(error, PermissionError) and _home_is_closed():
+            return "the driver can't look for certificates in ~/.postgresql. Set HOME to your own."
         if error.filename:
             return f"{error.filename} can't be read: {error.strerror}."
     # This is how asyncpg fails when it is asked for a password and has none.
@@ -88,6 +97,12 @@ def _on_this_machine(error: Exception, url: DatabaseUrl) -> str | None:
     if isinstance(error, ValueError | IndexError) and not isinstance(error, OSError):
         return "its host, its port or one of its options is malformed."
     return None
+
+
+def _home_is_closed() -> bool:
+    """As it is after an `su` that kept root's HOME."""
+    home = os.path.expanduser("~")
+    return os.path.isdir(home) and not os.access(home, os.X_OK)
 
 
 def _tls_failure(error: Exception, at: str) -> str | None:
@@ -124,6 +139,9 @@ def _why_away(error: Exception) -> str:
         return "nothing is listening there."
     if isinstance(error, asyncpg.TargetServerAttributeNotMatched):
         return "no server there is of the kind that target_session_attrs asks for."
-    if isinstance(error, asyncpg.ConnectionDoesNotExistError) or "connection_lost" in str(error):
-        return "the other end hung up without an answer."
+    if str(error).startswith(_LAST_WORDS):
+        return words_of(error).removeprefix(_LAST_WORDS)
+    hung_up = isinstance(error, asyncpg.ConnectionDoesNotExistError | ConnectionResetError)
+    if hung_up or "connection_lost" in str(error):
+        return "the other end hung up without an answer. Its own log may say why."
     return words_of(error)

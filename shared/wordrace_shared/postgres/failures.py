@@ -25,8 +25,8 @@ DATABASE_DOWN: tuple[type[Exception], ...] = (
 
 SILENT = Trouble(
     AWAY,
-    "PostgreSQL didn't answer in time. It is paused, overloaded or cut off, or another program "
-    "has its port.",
+    "PostgreSQL didn't answer in time. It is paused, overloaded or cut off. If a pooler is in "
+    "front of it, that may be full or unable to log in, and its own log says why.",
 )
 
 

@@ -36,6 +36,13 @@ _ADVICE: dict[type[Exception], str] = {
     asyncpg.ReadOnlySQLTransactionError: "Point WORDRACE_DATABASE_URL at a server that can write.",
     asyncpg.LockNotAvailableError: "Another session is holding one of them.",
 }
+_FIRST_MISSING_RIGHT = """
+SELECT current_user AS who, action, relname
+FROM pg_class, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) action
+WHERE relnamespace = to_regnamespace($1) AND relkind = 'r' AND relname <> $2
+  AND NOT has_table_privilege(oid, action)
+ORDER BY relname, action LIMIT 1
+"""
 
 AnyConnection: TypeAlias = "asyncpg.Connection | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
 
@@ -82,6 +89,7 @@ async def migrate(url: str, folder: Path, schema: str) -> None:
     Raises `Outage` if it is worth trying again, and otherwise `Mistake`.
     """
     if await is_current(url, folder, schema):
+        await _require_rights(url, schema)
         return
     async with _session(url, schema, "upgraded", MIGRATION_TIMEOUT_S) as db:
         await db.execute("BEGIN")
@@ -98,6 +106,17 @@ async def is_current(url: str, folder: Path, schema: str) -> bool:
         stored = await stored_revision(db, schema)
         await db.execute("COMMIT")
     return _known(stored, folder, schema) == max(revisions(folder))
+
+
+async def _require_rights(url: str, schema: str) -> None:
+    """Tables that another user made can be up to date, and still of no use to this one."""
+    async with _session(url, schema, "read", TIMEOUT_S) as db:
+        lacking = await db.fetchrow(_FIRST_MISSING_RIGHT, schema, VERSION_TABLE)
+    if lacking:
+        raise Mistake(
+            f"The user {lacking['who']} has no right to {lacking['action']} on the table "
+            f"{schema}.{lacking['relname']}. Wordrace's user must own its tables."
+        )
 
 
 @asynccontextmanager

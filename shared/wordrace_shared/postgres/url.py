@@ -20,7 +20,7 @@ _WRAPPING = re.compile(r"""(?:psql\s+|(?:export\s+)?[A-Z_]+_UR[LI]=)?(["']?)(.*)
 _SCHEME = re.compile(r"(jdbc:)?postgres(?:ql)?(?:\+\w+)?://", re.IGNORECASE)
 _HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::[0-9]{0,5})?"
 _HOSTS = rf"(?P<hosts>{_HOST}(?:,{_HOST})*)"
-_QUERY = r"(?:\?(?P<query>(?:[\w.]+=[^&]*(?:&+|\Z))*))?"
+_QUERY = r"(?:\?(?P<query>(?:[\w.-]+=[^&]*(?:&+|\Z))*))?"
 # The second reading is for a password that was pasted with a bare "/" or "?" in it.
 _READINGS = (
     re.compile(rf"(?:(?P<login>[^/?]*)@)?{_HOSTS}/(?P<name>(?(login)[^/?]|[^/?@])*){_QUERY}"),
@@ -48,6 +48,7 @@ _UNSUPPORTED = {
     "sslcrldir": (),
     "sslfactory": (),
     "hostaddr": (),
+    "replication": ("0", "false", "off", "no"),
 }
 _FILES = ("sslrootcert", "sslcert", "sslkey", "sslcrl")
 
@@ -65,6 +66,7 @@ class DatabaseUrl:
     connect_timeout_s: int | None
     # The certificates and keys that it names, by option.
     files: dict[str, str]
+    direct_tls: bool
 
     @property
     def last_address(self) -> tuple[str, int] | None:
@@ -87,7 +89,9 @@ def read_url(text: str) -> DatabaseUrl:
     if any(int(port) > MAX_PORT for port in re.findall(r":(\d+)(?:,|\Z)", hosts)):
         raise bad_url(f"its port is above {MAX_PORT}.")
     files = {key: options[key] for key in _FILES if key in options}
-    return DatabaseUrl(f"postgresql://{place}?{urlencode(options)}", hosts, timeout_s, files)
+    for_asyncpg = f"postgresql://{place}?{urlencode(options)}"
+    direct_tls = options.get("sslnegotiation") == "direct"
+    return DatabaseUrl(for_asyncpg, hosts, timeout_s, files, direct_tls)
 
 
 def _url(text: str) -> tuple[str, str, dict[str, str]]:
@@ -137,11 +141,12 @@ def _hosts_in(options: dict[str, str]) -> str:
 def _refuse_unsupported(options: dict[str, str]) -> None:
     for key, harmless in _UNSUPPORTED.items():
         if key in options and options.pop(key) not in harmless:
-            raise bad_url(
-                f"Wordrace's PostgreSQL driver can't do what {key} asks, and won't connect "
-                f"without it. Take {key} out. To be sure of reaching the right server, set "
-                f"sslmode=verify-full. {ROOT_ADVICE}"
-            )
+            # Leaving it out in silence could weaken what the host asked for.
+            cause = f"Wordrace's PostgreSQL driver can't do what {key} asks. Take {key} out."
+            if key.startswith("channel"):
+                cause += " To be as sure of reaching the right server, set sslmode=verify-full."
+                cause += f" {ROOT_ADVICE}"
+            raise bad_url(cause)
 
 
 def _settle_tls(options: dict[str, str], *, jdbc: bool) -> None:

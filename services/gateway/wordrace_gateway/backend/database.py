@@ -33,6 +33,7 @@ _RETRY_PERIOD_S = 2.0
 _RETURN_WAIT_S = 2.0
 _REPEAT_WARNING_S = 60
 _PROBE_FAILURES: tuple[type[Exception], ...] = (*DATABASE_DOWN, asyncpg.PostgresError)
+_QUERY_FAILURES: tuple[type[Exception], ...] = (*DATABASE_DOWN, asyncpg.InsufficientPrivilegeError)
 _READ_ONLY = Trouble(
     failures.READ_ONLY,
     "PostgreSQL is read-only, so no player or club can be made or changed. Promote it, or point "
@@ -43,8 +44,11 @@ log = structlog.get_logger()
 
 
 class DatabaseAway(Refusal):
-    def __init__(self) -> None:
+    """`cause` is for the host alone. Players are told only that the database is unavailable."""
+
+    def __init__(self, cause: str = "") -> None:
         super().__init__(*unavailable("The database").args)
+        self.cause = cause
 
 
 class Database:
@@ -143,7 +147,10 @@ class Database:
         self._up.set()
 
     def _lose(self, trouble: Trouble) -> None:
-        self._report(trouble)
+        # A pooler that the server has refused tells one client, and then keeps the others waiting.
+        refused = self._trouble is not None and self._trouble.code == failures.REFUSED
+        if not (refused and trouble == failures.SILENT):
+            self._report(trouble)
         if not self.away:
             self._up.clear()
             self._lost.set_result(None)
@@ -171,12 +178,12 @@ class Database:
                 await asyncio.wait_for(self._up.wait(), _RETURN_WAIT_S)
             async with self._pool.acquire() as connection:
                 yield connection
-        except DATABASE_DOWN as error:
+        except _QUERY_FAILURES as error:
             if not self._trouble:
                 self._warn_of(error)
             if isinstance(error, TimeoutError) and self.reachable:
                 raise unavailable("The database") from None
-            raise DatabaseAway from None
+            raise DatabaseAway(trouble_of(error).detail) from None
 
     @contextlib.asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
