@@ -121,6 +121,8 @@ x-tools: &tools
       bind: {create_host_path: true}
   environment:
     <<: [*settings, *database]
+    # `check` sorts a large log in a temporary file.
+    TMPDIR: /backups
     WORDRACE_BACKUP_KEEP: ${WORDRACE_BACKUP_KEEP:-}
     WORDRACE_LOG_MAX_BYTES: ${WORDRACE_LOG_MAX_BYTES:-}
     WORDRACE_NATS_URL: "nats://admin:${NATS_ADMIN_PASSWORD:?}@nats-1:4222,\

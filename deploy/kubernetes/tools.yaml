@@ -45,6 +45,8 @@ items:
                 capabilities: {drop: [ALL]}
               envFrom: [{configMapRef: {name: settings}}]
               env:
+                # `check` sorts a large log in a temporary file.
+                - {name: TMPDIR, value: /backups}
                 - name: NATS_ADMIN_PASSWORD
                   valueFrom: {secretKeyRef: {name: passwords, key: NATS_ADMIN_PASSWORD}}
                 - name: WORDRACE_NATS_URL

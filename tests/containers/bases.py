@@ -9,9 +9,9 @@ import signal
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tests.containers.programs import busybox, conda_prefix
 from tests.support.nats_versions import newest_nats
 from tests.support.programs import find_tool
-from wordrace.local import fetch
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 LIBRARIES = {name: Path(name) for name in ("/lib", "/lib64", "/usr/lib") if Path(name).exists()}
@@ -44,21 +44,10 @@ class Image:
     owners: dict = field(default_factory=dict)
 
 
-def busybox():
-    return next(fetch.from_debian("busybox-static", "busybox").glob("**/bin/busybox"))
-
-
 def _conda(package, version):
     """Its own path is built into some of its programs, so it appears there too."""
-    prefix = fetch.from_conda(f"{package}={version}", f"image-{package}-{version}")
+    prefix = conda_prefix(package, version)
     return {"/usr/local": prefix, str(prefix): prefix}
-
-
-def fetch_programs():
-    busybox()
-    newest_nats()
-    _conda("python", "3.13")
-    _conda("postgresql", "17")
 
 
 def base_image(name, root):

@@ -15,7 +15,9 @@ STRIPE = {
 PROBE = """import os, tempfile
 tempfile.TemporaryDirectory().cleanup()
 print(os.getuid(), os.access("/opt/wordrace", os.W_OK))"""
-METRICS = ("/metrics", "/metrics/", "/%6detrics")
+SPILL = """import sqlite3
+sqlite3.connect("").executescript("PRAGMA cache_size=1; CREATE TABLE t AS SELECT zeroblob(2e7)")"""
+METRICS = ("/metrics", "/metrics/", "//metrics", "/%6detrics")
 
 
 def stripe_reaches_only_the_gateways(environments):
@@ -30,6 +32,11 @@ def services_are_confined_but_have_a_temporary_folder(host):
         assert done.stdout.split() == [b"10001", b"False"], done.stderr.decode()
 
 
+def check_has_somewhere_to_sort_a_large_log(tools):
+    """A small log fits in SQLite's cache, so `check` passing on one doesn't show this."""
+    output(tools.execute(["python", "-c", SPILL]))
+
+
 def status_finds_all_well(host, wordrace):
     """`wordrace` is how a host's command begins there. Returns the status."""
     status = json.loads(output(host.types(f"{wordrace} status --json")))
@@ -39,8 +46,8 @@ def status_finds_all_well(host, wordrace):
     return status
 
 
-def metrics_are_hidden(home, *more_paths):
-    replies = home.does(players.fetch, "/", *METRICS, *more_paths)
+def metrics_are_hidden(home):
+    replies = home.does(players.fetch, "/", *METRICS)
     assert replies.pop("/")[0] == 200
     for path, (status, text) in replies.items():
         assert status >= 400 and "wordrace_gateway" not in text, path

@@ -66,8 +66,8 @@ class Engine:
         while True:
             for container in self.containers.values():
                 assert container.running, f"{container.name} exited:\n{container.log}"
-            if condition():
-                return
+            if value := condition():
+                return value
             assert time.monotonic() < deadline, f"Gave up waiting for {what}."
             time.sleep(POLL_S)
 

@@ -37,7 +37,7 @@ def copy_checkout(folder, part="."):
 
 @contextmanager
 def changed(file, *removed):
-    """Takes each piece of text out of the file, for as long as the block lasts."""
+    """Takes each piece of text out of the file. The block's end undoes that, and any other edit."""
     text = before = file.read_text()
     for piece in removed:
         assert piece in text

@@ -3,9 +3,9 @@
 import subprocess
 from dataclasses import dataclass
 
-from tests.containers.bases import busybox
 from tests.containers.container import Mount, Spec
 from tests.containers.pods import container_of, data_of, port_of, spec_of
+from tests.containers.programs import busybox
 
 POD_SUBNET = "10.42.0.0/24"
 PROBES = ("startupProbe", "livenessProbe", "readinessProbe")

@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass, field
 from shutil import which
 
-from tests.containers.bases import busybox
+from tests.containers.programs import busybox
 
 HOSTS_FILE_BYTES = 4096
 # As Docker sets them, except that a new IPv6 address needn't be checked for duplicates first.

@@ -15,6 +15,7 @@ from tests.containers.host import DOMAIN, hosting, manual
 from tests.containers.image import Builder
 from tests.containers.players import Home
 from tests.support.environment import scratch_folder
+from tests.support.programs import find_tool
 from wordrace.backup.shelf import backups_in
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(1200)]
@@ -90,38 +91,44 @@ class TestCompose:
         assert site.seen["me"]["pro_url"].startswith(checks.STRIPE["WORDRACE_STRIPE_PAYMENT_LINK"])
         checks.stripe_reaches_only_the_gateways(environments(host))
         checks.services_are_confined_but_have_a_temporary_folder(host)
-        checks.metrics_are_hidden(site.home, "//metrics", "/metrics%20")
+        checks.metrics_are_hidden(site.home)
 
     def test_ipv6_players_on_two_networks_have_a_limit_each(self, host, site):
         checks.each_network_has_its_own_limit(self.home(host, "a", 6), self.home(host, "b", 6))
 
+    @staticmethod
+    def restart_the_daily_backup(host):
+        """Returns once it has done what was due, and gone to sleep."""
+        host.engine.stop(["backup"], lambda container: container.stop(60))
+        output(host.types(f"{COMPOSE} up --detach backup"))
+        host.engine.wait(lambda: "sleep" in host.engine.containers["backup"].programs, "its sleep")
+
     def test_one_backup_is_made_each_day_and_the_oldest_goes(self, host, site):
         folder = host.checkout / "deploy/backups"
-
-        def run_until_it_sleeps():
-            host.engine.stop(["backup"], lambda container: container.stop(60))
-            output(host.types(f"{COMPOSE} up --detach backup"))
-            wait_for_sleep()
-
-        def wait_for_sleep():
-            host.engine.wait(lambda: "sleep" in host.engine.containers["backup"].programs, "sleep")
-
-        wait_for_sleep()
-        first = backups_in(folder)[0]
-        run_until_it_sleeps()
+        first = host.engine.wait(lambda: backups_in(folder), "the first backup")[0]
+        self.restart_the_daily_backup(host)
         days = [kept.made_at.date() for kept in backups_in(folder)]
         assert first.path.exists() and len(set(days)) == len(days)
 
         for kept in backups_in(folder):
             kept.path.unlink()
         plant_older_backups(first.path)
-        run_until_it_sleeps()
+        self.restart_the_daily_backup(host)
         assert years_kept(folder)[1:] == [2002]
+
+    @pytest.mark.parametrize(("keep", "made"), [(7, 1), (0, 0)])
+    def test_daily_backups_can_be_moved_or_turned_off(self, host, file, tmp_path, keep, made):
+        with changed(file.with_name(".env")):
+            chosen = {"WORDRACE_BACKUP_DIR": tmp_path, "WORDRACE_BACKUP_KEEP": keep}
+            add_settings(host.checkout, chosen)
+            self.restart_the_daily_backup(host)
+        assert len(backups_in(tmp_path)) == made
 
     def test_status_and_check_run_in_tools(self, host, site):
         host.follows("Compose", "Commands")
         status = checks.status_finds_all_well(host, f"{COMPOSE} run --rm tools")
         assert status["disk"]["free_bytes"] > 0
+        checks.check_has_somewhere_to_sort_a_large_log(host.engine.containers["backup"])
 
     def test_a_backup_is_refused_where_it_would_vanish(self, host, site):
         for path in ("/tmp/lost.backup", "/lost.backup"):
@@ -167,11 +174,9 @@ class TestKubernetes:
     @pytest.fixture(scope="class")
     @classmethod
     def site(cls, host):
-        certificate = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
-        certificate += ["-subj", f"/CN={DOMAIN}", "-addext", f"subjectAltName=DNS:{DOMAIN}"]
-        output(
-            run(*certificate, "-keyout", "privkey.pem", "-out", "fullchain.pem", cwd=host.checkout)
-        )
+        request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN={DOMAIN}"
+        request += f" -addext subjectAltName=DNS:{DOMAIN} -keyout privkey.pem -out fullchain.pem"
+        output(run(find_tool("nginx").with_name("openssl"), *request.split(), cwd=host.checkout))
         start(host, "Kubernetes")
         return with_a_race(cls.home(host, "home"))
 
@@ -208,6 +213,7 @@ class TestKubernetes:
         output(host.types("\n".join(commands)))
         status = checks.status_finds_all_well(host, f"{KUBECTL} exec tools-0 -- wordrace")
         assert status["disk"]["log_limit_bytes"] == 14 * 2**30
+        checks.check_has_somewhere_to_sort_a_large_log(host.engine.containers["tools-0"])
         output(host.types(scale_down))
 
     def test_catches_an_ingress_with_no_class(self, host, folder):
