@@ -180,10 +180,11 @@ def _verify(args: argparse.Namespace) -> str:
 
 
 def _rebuild(args: argparse.Namespace) -> str:
+    from wordrace.check.accept import accept_losses
     from wordrace_leaderboard.rebuild.command import rebuild
 
     async def work(settings: Settings) -> str:
-        events = await rebuild(settings, accept_loss=args.accept_loss)
+        events = await (accept_losses if args.accept_loss else rebuild)(settings)
         return f"Rebuilt the projections from {events:,} events."
 
     return _on_running(args, work)

@@ -13,8 +13,10 @@ import structlog
 
 from wordrace.backup.routine import DailyBackups, back_up_before_upgrade
 from wordrace.backup.shelf import open_shelf, require_writable
+from wordrace.check.accept import accept_lost_half
 from wordrace.errors import LaunchError
 from wordrace.lan import invitation, lan_address
+from wordrace.local.blocking import blocking
 from wordrace.local.child import Child, is_locked
 from wordrace.local.data import RESTORING, Running, Servers, announce, claim, require_whole
 from wordrace.local.halves import start_whole
@@ -22,7 +24,7 @@ from wordrace.local.ports import LOOPBACK, reserve_port
 from wordrace.local.services import SERVICES, local_service, reachable
 from wordrace.local.supervisor import Supervisor
 from wordrace.systemd import say_ready
-from wordrace.target import with_urls
+from wordrace.target import explained, with_urls
 from wordrace_shared.runtime.public_url import parse_public_url
 from wordrace_shared.runtime.settings import Settings
 
@@ -63,6 +65,8 @@ def serve(options: Options, settings: Settings) -> None:
         servers, lost = start_whole(data, held, accept_loss=options.accept_loss)
         own = with_urls(servers.nats.url("admin"), servers.database_url)
         shelf = open_shelf(data, options.backups, settings.backup_keep, afresh=lost)
+        if lost:
+            blocking(explained(accept_lost_half(own)))
         back_up_before_upgrade(shelf, own)
 
         public_url = f"http://{lan_host}:{port}" if lan_host else public_url

@@ -75,13 +75,18 @@ async def read(bus: Bus, stream: str, last_seq: int | None = None) -> AsyncItera
     """Every message up to `last_seq`, or up to now. It fails rather than skip one."""
     if last_seq is None:
         last_seq = (await state(bus, stream)).last_seq
+    async for stored in read_stored(bus, stream, last_seq):
+        yield Message.of(stored.subject, stored.data)
+
+
+async def read_stored(bus: Bus, stream: str, last_seq: int) -> AsyncIterator[streams.Stored]:
     async with Follower(bus, stream) as follower:
         position, heard_s = 0, monotonic()
         while position < last_seq:
             batch = await follower.take(0.1)
             for stored in batch:
                 if stored.sequence <= last_seq:
-                    yield Message.of(stored.subject, stored.data)
+                    yield stored
             if batch:
                 position, heard_s = batch[-1].sequence, monotonic()
                 continue

@@ -8,29 +8,17 @@ from pathlib import Path
 
 from wordrace.backup import messages, player_rows
 from wordrace.backup.format import Header, Message, check, read
+from wordrace.check.accept import accept_losses
 from wordrace.errors import LaunchError
 from wordrace.local.child import POLL_S, READY_TIMEOUT_S, is_locked
 from wordrace.local.data import RESTORING, claim, find_running, locked, start_servers
 from wordrace.local.halves import require_players
 from wordrace.local.services import SERVICES, wait_serving
 from wordrace.target import data_folder, named_by_urls, run_against, with_urls
-from wordrace_leaderboard.rebuild.command import rebuild
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats.heartbeats import HEARTBEAT_S, Workers
 from wordrace_shared.runtime.settings import Settings, SettingsError
-
-# The log is saved before the players, so it may lack their latest ban, unban or erasure. A gateway
-# carries the marked ones into it.
-MARK_UNLOGGED_BANS = """
-UPDATE gateway.players SET log_behind = true
-WHERE (banned OR erased) <> (id IN (SELECT player_id FROM leaderboard.hidden))
-"""
-# The same goes for tournaments and clubs. Each ignores what it has heard before.
-MARK_UNLOGGED_CLUB_CHANGES = """
-UPDATE gateway.tournament_entries SET behind_order = last_order WHERE last_order > entered_ms;
-UPDATE gateway.clubs SET agenda_behind = true WHERE name IS NULL
-"""
 
 
 def restore(path: Path, chosen: Path | None) -> str:
@@ -140,11 +128,9 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
                 await messages.delete_streams(bus)
             raise
     try:
-        await rebuild(settings, accept_loss=True)  # The tables were of the log just replaced.
+        # The tables were of the log just replaced, and what the backup lacks is given up.
+        await accept_losses(settings, wake=bool(header.losses))
     except SettingsError as error:
         raise LaunchError(
-            f"The data is back, but `wordrace rebuild` is still needed. {error}"
+            f"The data is back, but `wordrace rebuild --accept-loss` is still needed. {error}"
         ) from None
-    async with player_rows.connected(settings.database_url) as database:
-        await database.execute(MARK_UNLOGGED_BANS)
-        await database.execute(MARK_UNLOGGED_CLUB_CHANGES)

@@ -124,6 +124,7 @@ async def _save_streams(bus: Bus, write: Write, audit: EntryAudit) -> None:
         async for message in messages.read(bus, name)
     ]
     for name, state in (await messages.log_states(bus)).items():
+        audit.expect(name, state)
         async for message in messages.read(bus, name, state.last_seq):
             audit.see(message.subject, message.body)
             write(message)

@@ -1,11 +1,29 @@
-"""`wordrace check`: reads everything that is stored, and names what fails."""
+"""`wordrace check`: replays everything that is stored, and names what fails. It changes nothing."""
 
 from typing import NamedTuple
 
 from wordrace.backup import messages, player_rows
-from wordrace.check.entries import EntryAudit
-from wordrace.check.losses import find_losses
+from wordrace.check.findings import Verdict
+from wordrace.check.spool import open_spool
+from wordrace.check.survey import Survey
+from wordrace.errors import LaunchError
+from wordrace_game.verify.stored import MATCH, TOURNAMENT
+from wordrace_shared.contracts.losses import PROJECTION_HALTED, counted
 from wordrace_shared.runtime.settings import Settings
+
+AFTER_LOSS = (
+    "Restore the last good backup into a new data folder, or a new NATS and database, and keep "
+    "this one until that works:\n"
+    "  wordrace restore FILE --data NEW_FOLDER\n"
+    "If there is none, or if it would lose more, give up what is lost for good:\n"
+    "  wordrace rebuild --accept-loss"
+)
+AFTER_DAMAGE = (
+    "If a later release wrote these, upgrade. If not, restore a backup from before they were "
+    "written, with `wordrace restore`. Everything else goes on meanwhile."
+)
+AFTER_UNTIMED = "`wordrace rebuild --accept-loss` sets the reminders again."
+AFTER_TABLES = "The log is whole, so `wordrace rebuild` mends the tables and loses nothing."
 
 
 class Report(NamedTuple):
@@ -18,9 +36,39 @@ async def check(settings: Settings) -> Report:
         messages.connected(settings.nats_url) as bus,
         player_rows.connected(settings.database_url) as database,
     ):
-        losses, audit = await find_losses(bus, database), await EntryAudit.start(bus, database)
-        for name in await messages.log_states(bus):
-            async for message in messages.read(bus, name):
-                audit.see(message.subject, message.body)
-    details = [trouble.detail for trouble in (*losses, *audit.troubles())]
-    return Report("\n".join(details) or "Every entry of the log can be read.", not details)
+        with open_spool() as spool:
+            survey, partitions = Survey(bus, database, spool), await messages.partitions(bus)
+            await survey.run(partitions)
+    advice = _advice(survey)
+    if not partitions and not advice:
+        raise LaunchError("There is no log to check: this NATS has none of Wordrace's streams.")
+    troubles = "\n".join(trouble.detail for trouble in survey.troubles)
+    parts = [_summary(survey), troubles, *survey.findings.paragraphs(), advice or "All is well."]
+    return Report("\n\n".join(filter(None, parts)), passed=not advice)
+
+
+def _summary(survey: Survey) -> str:
+    kinds = survey.kinds
+    others = kinds.total() - kinds[MATCH] - kinds[TOURNAMENT]
+    said = (
+        f"Read {counted(survey.entries, 'entry', 'entries')} of the log: "
+        f"{counted(kinds[MATCH], 'match', 'matches')}, "
+        f"{counted(kinds[TOURNAMENT], 'tournament', 'tournaments')}, and {others:,} for days, "
+        f"prizes, bans and agendas. Read {counted(survey.values, 'value', 'values')} of state."
+    )
+    if survey.accepted_entries:
+        given_up = counted(survey.accepted_entries, "entry", "entries")
+        said += f"\nAn earlier loss of {given_up} was accepted."
+    return said
+
+
+def _advice(survey: Survey) -> str:
+    """For the worst that was found, or nothing if all is well."""
+    counts = survey.findings.counts
+    if counts[Verdict.LOST] or any(each.code != PROJECTION_HALTED for each in survey.troubles):
+        return AFTER_LOSS
+    if counts[Verdict.DAMAGED]:
+        return AFTER_DAMAGE
+    if counts[Verdict.UNTIMED]:
+        return AFTER_UNTIMED
+    return AFTER_TABLES if counts[Verdict.TABLES] or survey.troubles else ""

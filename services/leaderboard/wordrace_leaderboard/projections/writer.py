@@ -36,7 +36,7 @@ _MATCH_EVENTS = frozenset(
 _PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden, *get_args(TournamentEvent)}
 
 decode_match = msgspec.json.Decoder(Match).decode
-_decode_tournament = msgspec.json.Decoder(Tournament).decode
+decode_tournament = msgspec.json.Decoder(Tournament).decode
 
 
 class Item(NamedTuple):
@@ -59,7 +59,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass
-class _States:
+class States:
     """The matches and tournaments that a batch touches, by their keys in the log."""
 
     matches: dict[str, Match]
@@ -130,20 +130,20 @@ async def project(db: Connection, items: Sequence[Item]) -> Outcome:
     return Outcome(await places.refresh(db, spots), damage)
 
 
-async def _load(db: Connection, keys: list[str]) -> _States:
+async def _load(db: Connection, keys: list[str]) -> States:
     stored = await db.fetch("SELECT id, state FROM matches WHERE id = ANY($1)", keys)
-    states = _States({match_id: decode_match(state) for match_id, state in stored}, {})
+    states = States({match_id: decode_match(state) for match_id, state in stored}, {})
     if wanted := {found: key for key in keys if (found := tournament_state.id_in(key))}:
         stored = await db.fetch("SELECT id, state FROM tournaments WHERE id = ANY($1)", [*wanted])
-        states.tournaments = {wanted[found]: _decode_tournament(state) for found, state in stored}
+        states.tournaments = {wanted[found]: decode_tournament(state) for found, state in stored}
     return states
 
 
 def _fold(
-    items: Sequence[Item], before: _States, stopped: set[str]
-) -> tuple[_States, dict[str, bool], list[Damage]]:
+    items: Sequence[Item], before: States, stopped: set[str]
+) -> tuple[States, dict[str, bool], list[Damage]]:
     """Adds the key of each damaged entry to `stopped`."""
-    after, damage = _States(dict(before.matches), dict(before.tournaments)), []
+    after, damage = States(dict(before.matches), dict(before.tournaments)), []
     hidden: dict[str, bool] = {}
     for sequence, key, entry in items:
         try:
