@@ -42,9 +42,10 @@ async def _connect(
         if await _set_if_direct(db, settings):
             return db
         await db.close()
-        db = pooled = await log_in(connection_class=PoolerConnection, statement_cache_size=0)
-        pooled.preamble = "".join(f"SET LOCAL {k} = {_literal(v)};" for k, v in settings.items())
-        await pooled.fetchval("SELECT 1")  # A pooler that allows no transactions says so now.
+        db = await log_in(connection_class=PoolerConnection, statement_cache_size=0)
+        assert isinstance(db, PoolerConnection)
+        db.preamble = "".join(f"SET LOCAL {k} = {_literal(v)};" for k, v in settings.items())
+        await db.fetchval("SELECT 1")  # A pooler that allows no transactions says so now.
     except BaseException:
         db.terminate()
         raise

@@ -23,6 +23,7 @@ IDLE_TIMEOUT = "20s"
 # While a migration waits for a table, the services that are running queue up behind it.
 LOCK_TIMEOUT = "2s"
 
+_FAILURES: tuple[type[Exception], ...] = (*DATABASE_DOWN, asyncpg.PostgresError)
 _MAY_PASS: tuple[type[Exception], ...] = (
     *DATABASE_DOWN,
     asyncpg.LockNotAvailableError,
@@ -130,7 +131,7 @@ async def _session(
             yield db
         finally:
             db.terminate()  # This rolls back too, and doesn't wait for a silent server.
-    except (*DATABASE_DOWN, asyncpg.PostgresError) as error:
+    except _FAILURES as error:
         # An error's type doesn't tell whether the server has gone. If it has, this raises.
         (await connect(url, settings, timeout_s=TIMEOUT_S)).terminate()
         advice = _ADVICE.get(type(error), "")

@@ -125,9 +125,11 @@ class Database:
         await asyncio.sleep(_RETRY_PERIOD_S if refused else _PROBE_PERIOD_S)
 
     async def _probe(self, probe: asyncpg.Pool, on_return: Callable[[], None]) -> None:
-        overdue = asyncio.get_running_loop().call_later(
-            _PROBE_PATIENCE_S, lambda: self.away or self._lose(failures.SILENT)
-        )
+        def give_up() -> None:
+            if not self.away:
+                self._lose(failures.SILENT)
+
+        overdue = asyncio.get_running_loop().call_later(_PROBE_PATIENCE_S, give_up)
         try:
             read_only = await probe.fetchval("SELECT current_setting('transaction_read_only')")
         except _PROBE_FAILURES as error:
