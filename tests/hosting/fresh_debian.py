@@ -23,6 +23,7 @@ from tests.support.stack import wait_until
 # Caddy signs for a name under .localhost by itself, and asks no authority.
 NAME = "play.localhost"
 DIRECT = "http://127.0.0.1:8000"
+PROMETHEUS = "http://127.0.0.1:9090/api/v1"
 CADDYS_ROOT = "/var/lib/caddy/.local/share/caddy/pki/authorities/local/root.crt"
 CERTIFICATES = f"/etc/letsencrypt/live/{NAME}"
 BACKUPS = "/var/backups/wordrace"
@@ -39,6 +40,7 @@ IN_PLACE_OF_CERTBOT = (
     f" -keyout {CERTIFICATES}/privkey.pem"
 )
 GIT = "git -c user.name=Host -c user.email=host@example.org"
+SERVE = "services/launcher/wordrace/serve.py"
 MIGRATION = "services/gateway/wordrace_gateway/migrations/9000_later.sql"
 
 
@@ -139,8 +141,17 @@ def fail_to_build(guest):
     assert (guest.run(state), shown(guest, "MainPID")) == before
 
 
+def fail_to_start(guest):
+    release(guest, f"git checkout HEAD~ requirements/run.txt\necho 'raise OSError' >>{SERVE}")
+    with step("Upgrading, to a release that can't start"):
+        done = guest.attempt(typed(commands("Upgrading")))
+    assert done.returncode
+    assert "but it didn't start" in done.stdout
+
+
 def upgrade_and_go_back(guest):
-    mend = "git checkout HEAD~ requirements/run.txt"
+    """The way back leads past the release that couldn't start."""
+    mend = f"git checkout HEAD~ {SERVE}"
     release(guest, f"{mend}\necho 'CREATE TABLE later (id int);' >{MIGRATION}")
     with step("Upgrading, with a migration"):
         guest.run(typed(commands("Upgrading")))
@@ -174,11 +185,29 @@ def accept_a_loss(guest):
     assert json.loads(guest.attempt("wordrace status --json").stdout)["players"] == 0
 
 
-def add_proxy(guest, heading, certificate):
+def add_package(guest, heading):
+    """Only the block's first line, which is apt's, gets a network."""
     fetching, _, rest = commands(heading).partition("\n")
+    guest.run(typed(fetching), online=True)
+    guest.run(typed(re.sub("sudo certbot .*", IN_PLACE_OF_CERTBOT, rest)))
+
+
+def add_prometheus(guest):
+    def ask(query):
+        done = guest.attempt(f"curl -sf {PROMETHEUS}/query --data-urlencode 'query={query}'")
+        return [] if done.returncode else json.loads(done.stdout)["data"]["result"]
+
+    with step("Alerts"):
+        add_package(guest, "Alerts")
+        wait_until(lambda: len(ask('up{job=~"wordrace.*"} == 1')) == 3)
+    assert guest.attempt("curl -s 127.0.0.2:9090").returncode
+    guest.run("systemctl stop wordrace")
+    wait_until(lambda: len(ask('ALERTS{alertname="WordraceServiceDown"}')) == 3)
+
+
+def add_proxy(guest, heading, certificate):
     with step(heading):
-        guest.run(typed(fetching), online=True)
-        guest.run(typed(re.sub("sudo certbot .*", IN_PLACE_OF_CERTBOT, rest)))
+        add_package(guest, heading)
         ask = f"curl --silent --cacert {certificate} https://{NAME}"
         wait_until(lambda: guest.attempt(f"{ask}/readyz --fail").returncode == 0)
     race(guest, f"https://{NAME}", certificate)
@@ -202,6 +231,7 @@ def follow_the_page(root):
         die_and_come_back(guest)
         lose_the_players_and_restore(guest)
         fail_to_build(guest)
+        fail_to_start(guest)
         upgrade_and_go_back(guest)
         fetch_the_servers_again(guest)
     with booted(root, offline=True) as guest, showing_the_log_on_failure(guest):
@@ -209,6 +239,7 @@ def follow_the_page(root):
         add_proxy(guest, "Caddy", CADDYS_ROOT)
         add_proxy(guest, "nginx", f"{CERTIFICATES}/fullchain.pem")
         assert players(guest) == 6
+        add_prometheus(guest)
         accept_a_loss(guest)
 
 

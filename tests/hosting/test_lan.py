@@ -1,15 +1,19 @@
 """`serve --lan`. The networks are real, but are made of namespaces and lead nowhere."""
 
 import io
+import itertools
+import os
 import re
+import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 from tests.hosting.networks import AS_ORDINARY_USER, ip_program, machine
 from tests.hosting.screens import DARK_THEME, LIGHT_THEME, scanned
-from tests.launcher.serving import COMMAND, assert_refused, serving, wordrace
-from tests.support.stack import wait_until
+from tests.launcher.serving import COMMAND, assert_refused, wordrace
+from tests.support.environment import clean_environment
 from wordrace.lan import invitation
 from wordrace.local import folders
 
@@ -168,21 +172,34 @@ def test_with_no_network_serve_says_so_and_makes_nothing(laptop, scratch):
     assert not (scratch / "data").exists()
 
 
+@contextmanager
+def serving_on_a_terminal(laptop, data):
+    """Gives all that `serve --lan` has shown, once it has shown the invitation."""
+    screen, terminal = os.openpty()
+    command = [*laptop.enter, *AS_ORDINARY_USER, *COMMAND, "serve", "--lan", "--data", data]
+    env = {"WORDRACE_CACHE": str(folders.cache()), "WORDRACE_PARTITIONS": "2"}
+    env |= {"PYTHONIOENCODING": "utf-8", "TERM": "xterm-256color"}
+    with (
+        open(screen, encoding="utf-8") as lines,
+        subprocess.Popen(command, env=clean_environment() | env, stdout=terminal) as serve,
+    ):
+        os.close(terminal)
+        try:
+            yield "".join(itertools.takewhile(lambda line: "firewall" not in line, lines))
+        finally:
+            serve.terminate()
+
+
 @pytest.mark.long
 def test_a_phone_that_scans_the_code_plays_a_race(laptop, scratch):
     with machine(beside=laptop) as phone:
         laptop.plug("wlan0", "192.168.1.20/24", into=phone)
         phone.ip("address add 192.168.1.77/24 dev wlan0")
-        # The shell adds the flag after the arguments that `serving` gives.
-        command = (*laptop.enter, *AS_ORDINARY_USER, "sh", "-c", 'exec "$@" --lan', "sh", *COMMAND)
-        env = {"WORDRACE_CACHE": str(folders.cache()), "PYTHONIOENCODING": "utf-8"}
-        with serving(scratch / "data", command=command, env=env) as served:
-            wait_until(lambda: "firewall" in served.output)
-            shown = served.output[served.output.index("On a phone") :].partition("firewall")[0]
-            (url,) = scanned(shown, DARK_THEME)
-            assert url == f"http://192.168.1.20:{served.port}"
+        with serving_on_a_terminal(laptop, scratch / "data") as shown:
+            assert f"open {URL}" in shown
+            assert scanned(shown, LIGHT_THEME) == scanned(shown, DARK_THEME) == [URL]
 
-            done = phone.run(sys.executable, "-c", RACE, url)
+            done = phone.run(sys.executable, "-c", RACE, URL)
             assert done.returncode == 0, done.stderr
             assert done.stdout.startswith("finished")
-            assert f'content="{url}/' in done.stdout
+            assert f'content="{URL}/' in done.stdout
