@@ -37,7 +37,7 @@ _MISFITS = """async () => {
   for (const part of document.querySelectorAll(`main :is(${parts})`)) {
     if (!part.checkVisibility({visibilityProperty: true})) continue;
     const a = part.getBoundingClientRect();
-    const b = part.closest(".crowd, .show-bar, .show-body, .show-footer, .show")
+    const b = part.closest(".crowd, .lobby-way-in, .show-bar, .show-body, .show-footer, .show")
       .getBoundingClientRect();
     if (Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom) > 1)
       faults.push(`${part.className} "${part.textContent}" is out of its place`);
