@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.environment import scratch_folder
+from tests.support.nats_versions import use_chosen_nats
 from tests.support.schedule import turn_of
 from tests.support.stack import Stack, running_postgres
 
@@ -42,6 +43,10 @@ def scratch():
     """Like `tmp_path`, but fit to hold a data folder even when the tests run as root."""
     with scratch_folder(in_memory=True) as folder:
         yield folder
+
+
+def pytest_configure():
+    use_chosen_nats()
 
 
 @pytest.hookimpl(trylast=True)

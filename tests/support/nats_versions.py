@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from wordrace.local import fetch
-from wordrace.local.programs import MIN_NATS_CLUSTER, version_of
+from wordrace.local.programs import MIN_NATS_CLUSTER, find_nats, version_of
 
 CHOICE = "WORDRACE_TEST_NATS"
 FIRST_NEW = (2, 15)
@@ -30,16 +30,20 @@ def newest_nats():
 
 
 def chosen_nats():
-    """The variable holds `oldest`, `newest`, or the path of any other nats-server."""
-    choice = os.environ.get(CHOICE) or "oldest"
+    """The variable holds `oldest`, `newest` or a path. Without it, any that suits will do."""
+    choice = os.environ.get(CHOICE)
     known = {"oldest": oldest_nats, "newest": newest_nats}
+    if not choice:
+        return find_nats(MIN_NATS_CLUSTER)
     return known[choice]() if choice in known else Path(choice).absolute()
 
 
-def put_first_on_path(program):
-    """Both a Stack and a `wordrace serve` that a test starts look there first."""
-    assert program.name == "nats-server" and version_of(program), f"{program} doesn't run"
-    os.environ["PATH"] = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
+def use_chosen_nats():
+    """Both a Stack and a `wordrace serve` that a test starts look on PATH first."""
+    if os.environ.get(CHOICE):
+        program = chosen_nats()
+        os.environ["PATH"] = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
+        assert find_nats(MIN_NATS_CLUSTER) == program, f"{program} is no nats-server that suits"
 
 
 def _program_in(prefix):

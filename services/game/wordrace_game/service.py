@@ -20,7 +20,7 @@ from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.health import health_server
 from wordrace_shared.runtime.process import keep_trying, pause
-from wordrace_shared.runtime.settings import Settings
+from wordrace_shared.runtime.settings import Settings, SettingsError
 from wordrace_shared.runtime.storage_metrics import exporting_storage
 from wordrace_shared.runtime.tasks import Tasks
 
@@ -29,7 +29,7 @@ from .deadlines.stored_reminders import Progress, Reminders
 from .handlers import Handlers
 from .hosting.demo import run_house_tournaments
 from .hosting.tournament_store import tournament_id_in
-from .installation.secret import load_secret
+from .installation.secret import Secret, load_secret
 from .installation.switch import Switch
 from .installation.witness import LeaderboardWitness
 from .lobby.house_bots import HouseBots, run_demo
@@ -86,6 +86,18 @@ async def _switch_on_later(switch: Switch, stop: asyncio.Event) -> None:
         await asyncio.sleep(SWITCH_ON_RETRY_S)
 
 
+async def _secret(bus: Bus, clock: Clock, switch: Switch) -> Secret:
+    """A new installation must store its secret, so it can't start on a full disk."""
+    try:
+        return await load_secret(bus, clock, switch)
+    except Refusal as refusal:
+        if refusal.code != LOG_FULL:
+            raise
+        raise SettingsError(
+            "A new installation can't start, because the log's disk is full. Make room on it."
+        ) from None
+
+
 async def _serve(
     bus: Bus,
     settings: Settings,
@@ -102,7 +114,7 @@ async def _serve(
     switch = Switch(bus, clock)
     await keep_trying(switch.require_known, stop)
     yet_to_switch_on = settings.auto_switch_on and not await _switched_on(switch, stop)
-    secret = await keep_trying(lambda: load_secret(bus, clock, switch), stop)
+    secret = await keep_trying(lambda: _secret(bus, clock, switch), stop)
     worker_id, link, chores = new_id(), GameLink(bus), Tasks()
     peers = link.workers
 

@@ -11,8 +11,9 @@ DISK_LOW = "disk_low"
 LOG_NEARLY_FULL = "log_nearly_full"
 LOG_FULL = "log_full"
 LOG_FROZEN = "log_frozen"
+LOG_LOST = "log_lost"
 # While one of these lasts, some moves or all of them are refused. The others are warnings.
-REFUSING = (LOG_FULL, LOG_FROZEN)
+REFUSING = (LOG_FULL, LOG_FROZEN, LOG_LOST)
 
 
 class Trouble(Struct, frozen=True):

@@ -23,6 +23,7 @@ from ..contracts.condition import (
     LAST_BACKUP_KEY,
     LOG_FROZEN,
     LOG_FULL,
+    LOG_LOST,
     LOG_NEARLY_FULL,
     LastBackup,
     Storage,
@@ -35,6 +36,7 @@ from ..nats.bus import Bus
 from ..runtime.disk import Disk, in_units, measure
 from ..runtime.settings import SettingsError
 from ..runtime.trouble_log import TroubleLog
+from .stream_claims import StreamClaims
 
 TICK_S = 0.5
 # While all is well the streams are read this often, and otherwise on every tick.
@@ -58,8 +60,14 @@ _FROZEN = Trouble(
 _SWITCHED_OFF = Trouble(
     LOG_FROZEN,
     "Moves are refused: NATS has switched JetStream off, as a node does when it can't write to "
-    "its disk. Make room on each node's disk, and then restart the node. Before that, read "
-    "docs/disk.md if nats-server is older than 2.15, which can lose the log here.",
+    "its disk. Make room on each node's disk, and then restart the nodes. Leave the game "
+    "services running meanwhile: without one, a nats-server older than 2.15 deletes the log.",
+)
+_LOST = Trouble(
+    LOG_LOST,
+    "Moves are refused: NATS forgot the log's streams, and they came back with entries missing. "
+    "Stop the services and restore a backup. To go on with what is left instead, restart the "
+    "game services.",
 )
 
 
@@ -76,6 +84,7 @@ class StorageWatch:
     def __init__(self, bus: Bus, disk_path: str) -> None:
         self._bus = bus
         self._gate = bus.append_gate
+        self._claims = StreamClaims(bus)
         self._disk_path = Path(disk_path) if disk_path else None
         if self._disk_path and not self._disk_path.is_dir():
             raise SettingsError(f"WORDRACE_DISK_PATH is not valid: {disk_path} is not a folder.")
@@ -132,9 +141,7 @@ class StorageWatch:
             await self._try_a_write()
 
     async def _read_stream(self, name: str) -> _Reading:
-        found = await streams.info(self._bus, name)
-        if found is None:
-            raise NoReply(name)
+        found = await self._claims.info(name)
         limit = found.config["max_bytes"]
         return _Reading(
             family_of(found.config["subjects"][0]),
@@ -159,9 +166,11 @@ class StorageWatch:
 
     def _publish(self) -> None:
         disk, no_room = self._disk, self._no_room()
-        self._gate.closed_to_all = no_room is not None or self._switched_off
+        lost = bool(self._claims.shortened)
+        self._gate.closed_to_all = no_room is not None or self._switched_off or lost
         self._gate.closed_to = self._frozen
         found = [
+            _LOST if lost else None,
             _SWITCHED_OFF if self._switched_off else _FROZEN if self._frozen else None,
             no_room or self._at_limit(),
             self._near_limit(),

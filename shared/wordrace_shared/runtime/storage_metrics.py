@@ -27,7 +27,7 @@ class _StorageCollector(Collector):
             ("disk_used_bytes", storage.disk_used_bytes, "Used room on the log's disk."),
             ("log_bytes", storage.log_bytes, "The size of one copy of the log."),
             ("log_limit_bytes", storage.log_limit_bytes, "The most that the log may hold."),
-            ("log_full", storage.refuses_moves, "1 while the log is full or frozen."),
+            ("log_full", storage.refuses_moves, "1 while the log refuses moves."),
             (
                 "last_backup_timestamp_seconds",
                 (storage.last_backup_ms or 0) / 1000,

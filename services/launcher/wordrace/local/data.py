@@ -29,10 +29,13 @@ from wordrace.local.child import POLL_S, end_survivors, is_locked
 from wordrace.local.nats import Nats, local_nats
 from wordrace.local.passwords import new_password
 from wordrace.local.postgres import Postgres, local_postgres
+from wordrace_shared.runtime.disk import measure
 
 # Another command may hold the lock for an instant, just to see whether it is free.
 LOCK_PATIENCE_S = 0.5
 RESTORING = "restoring"
+# With less, PostgreSQL may be unable to start, and unable to log why.
+MIN_FREE_BYTES = 2**20
 
 
 class Running(msgspec.Struct, frozen=True):
@@ -129,6 +132,8 @@ def require_whole(data: Path) -> None:
 
 def start_servers(data: Path, held: ExitStack) -> Servers:
     """Starts nats-server and PostgreSQL on a claimed folder. Closing `held` stops them."""
+    if (disk := measure(data)) and disk.free_bytes < MIN_FREE_BYTES:
+        raise LaunchError(f"{disk.describe(data)} Make room on it, and start again.")
     nats = local_nats(data, held)
     postgres = local_postgres(data, _postgres_password(data / "passwords.json"), held)
     children = [*nats.nodes, postgres.child]

@@ -1,0 +1,5 @@
+from tests.support.nats_versions import chosen_nats
+
+
+def fetch_programs():
+    chosen_nats()
