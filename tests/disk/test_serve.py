@@ -70,6 +70,7 @@ def test_serve_lives_through_a_full_disk_and_loses_no_move(new_disk, nats_freeze
         standings(served.url, 2)
         wait_until(lambda: status() == set())
         assert player.lost_moves(nats_url) == []
+        assert wordrace("check", "--data", data, command=inside).returncode == 0
         log = (disk.from_outside / "log").read_text()
         assert '"disk_low"' in log and "Traceback" not in log
         assert ("restarting_frozen_nats" in log) == nats_freezes

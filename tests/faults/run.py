@@ -15,6 +15,7 @@ from tests.faults.history import History
 from tests.faults.plan import inflict
 from tests.faults.tournament_log import abandoned_matches, tally, tournaments_in
 from tests.leaderboard.projections import caught_up, dump
+from wordrace.check.command import check as check_stored
 from wordrace.client import Client, Match, WordraceError
 from wordrace_leaderboard.rebuild.command import rebuild
 from wordrace_shared.contracts.errors import NoReply
@@ -256,6 +257,8 @@ async def fault_run(
             history.violations += tournament_checks.all_of_the_log(history, entries)
             await table_checks.check_tournaments(history, tournaments)
             rows = await _check_projections(cluster, history, tournaments)
+            if not (checked := await check_stored(cluster.settings)).passed:
+                history.violations.append(f"`wordrace check` found damage: {checked.text}")
     return Report(
         faults=done,
         moves=len(history.acknowledged),

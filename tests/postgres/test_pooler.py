@@ -1,6 +1,7 @@
 """Connections through PgBouncer, whose server processes other programs use too."""
 
 import asyncio
+import itertools
 
 import asyncpg
 import pytest
@@ -30,6 +31,14 @@ async def test_two_services_share_a_server_process_and_leave_nothing_on_it(url, 
         both = {schema: await pools(pooled, schema) for schema in ("ours", "theirs")}
         asked = [*both] * 20
         assert await asyncio.gather(*(both[each].fetchval(SHOW, "") for each in asked)) == asked
+        async with both["ours"].acquire() as db, db.transaction():
+            counting = "SELECT generate_series(1, $1)"
+            pairs = [
+                (outer, inner)
+                async for (outer,) in db.cursor(counting, 5, prefetch=2)
+                async for (inner,) in db.cursor(counting, 2, prefetch=2)
+            ]
+        assert pairs == list(itertools.product(range(1, 6), (1, 2)))
 
         stranger = await asyncpg.connect(pooled, statement_cache_size=0)
         async with stranger.transaction():

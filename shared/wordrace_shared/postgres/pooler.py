@@ -6,7 +6,8 @@ statement is prepared under a name. That is right for session pooling too, and a
 way to tell the two apart.
 """
 
-from collections.abc import Awaitable, Callable
+import itertools
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 import asyncpg
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     _Connection = asyncpg.Connection[asyncpg.Record]
 else:
     _Connection = asyncpg.Connection
+
+_cursor_numbers = itertools.count()
 
 
 def _in_a_transaction(method: Callable[..., Awaitable[Any]]) -> Any:
@@ -37,7 +40,7 @@ def _in_a_transaction(method: Callable[..., Awaitable[Any]]) -> Any:
 
 
 class PoolerConnection(_Connection):
-    """Copies and cursors get the settings only inside a transaction of the caller's."""
+    """Copies and cursors need a transaction of the caller's. Don't use `prepare`."""
 
     # Statements such as "SET LOCAL jit = 'off';".
     preamble = ""
@@ -57,3 +60,18 @@ class PoolerConnection(_Connection):
         # those before it. SET takes no snapshot, so that BEGIN can still choose its isolation.
         preamble = "" if self.is_in_transaction() else self.preamble
         return await super().execute(preamble + query, timeout=timeout)
+
+    async def cursor(  # type: ignore[override]
+        self, query: str, *arguments: object, prefetch: int = 50
+    ) -> AsyncIterator[asyncpg.Record]:
+        """Only for `async for`.
+
+        asyncpg's own would leave a named statement on the server process, and the next program to
+        pick that name would fail.
+        """
+        name = f"cursor_{next(_cursor_numbers)}"
+        await self.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {query}", *arguments)
+        while rows := await self.fetch(f"FETCH {prefetch} FROM {name}"):
+            for row in rows:
+                yield row
+        await self.execute(f"CLOSE {name}")
