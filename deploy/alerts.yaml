@@ -97,6 +97,13 @@ groups:
           summary: There has been no backup for over a day.
           description: Run `wordrace status` for the cause, and then `wordrace backup FILE`.
 
+      - alert: WordraceDataLost
+        expr: max(wordrace_log_lost_entries) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The log has lost entries.
+          description: Keep your earlier backups, and run `wordrace check`.
+
       - alert: WordraceDataDamaged
         expr: sum(wordrace_damaged_matches_total) > 0 or max(wordrace_projection_damaged_matches) > 0
         labels: {severity: critical}

@@ -55,6 +55,7 @@ CASES = {
     "a backup takes 2 GB": ({FREE: "20e9x1440 18e9x720"}, 36 * HOUR, None),
     "a backup is missed": ({BACKUP: "60x1700"}, 28 * HOUR, "BackupOverdue"),
     "backups are daily": ({BACKUP: "60x1500 90000x200"}, 28 * HOUR, None),
+    "entries are lost": ({"wordrace_log_lost_entries": "0 4"}, 1, "DataLost"),
     "a match won't replay": ({"wordrace_damaged_matches_total": "0 1"}, 1, "DataDamaged"),
     "a match won't project": ({"wordrace_projection_damaged_matches": "0 1"}, 1, "DataDamaged"),
     "projection halts": ({"wordrace_projection_halted": "0 1x9"}, 2, "ProjectionHalted"),

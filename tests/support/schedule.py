@@ -5,7 +5,11 @@
 SLOW = (
     "tests/faults/",
     "tests/browser/",
+    "tests/containers/",
     "tests/hosting/",
+    "tests/damage/",
+    "tests/disk/",
+    "tests/postgres/",
     "tests/launcher/test_backup.py",
     "tests/launcher/test_daily_backups.py",
     "tests/launcher/test_lost_halves.py",
