@@ -12,6 +12,7 @@ from tests.browser.play import await_letter, await_toast, follow, heading, press
 from wordrace_gateway.site.assets import load_assets
 from wordrace_gateway.site.pages import page_template, render_page
 from wordrace_gateway.site.previews import SITE_PREVIEW
+from wordrace_shared.runtime.public_url import PublicUrl
 
 ASSETS = load_assets()
 
@@ -28,7 +29,7 @@ def answering(rules):
 def release_without(stack, pattern):
     """Serves the home page that the gateway would, if the games' folders lacked these files."""
     kept = {n: file for n, file in ASSETS.files.items() if not re.match(f"js/games/{pattern}", n)}
-    template = page_template(replace(ASSETS, files=kept), "home")
+    template = page_template(replace(ASSETS, files=kept), "home", PublicUrl())
     body = render_page(template, SITE_PREVIEW, stack.url, "/")
     reply = {"body": body, "content_type": "text/html"}
 

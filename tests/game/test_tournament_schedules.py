@@ -204,7 +204,7 @@ async def test_a_round_that_is_drawn_again_has_the_players_of_that_moment(rig, m
         raise NoReply
 
     with monkeypatch.context() as patch, pytest.raises(NoReply):
-        patch.setattr(evening.worker.handlers.matches, "change", dying)
+        patch.setattr(evening.worker.handlers.matches, "make", dying)
         await evening.start(1)
     assert (await evening.join(comes))["status"] == "waiting"
     await evening.bar(goes, removed=True)

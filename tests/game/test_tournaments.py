@@ -197,15 +197,15 @@ async def test_a_round_whose_worker_dies_while_starting_it_starts_once_with_its_
 ):
     evening = await Evening.make(rig, ["unsaid"], players(5))
     matches, made = evening.worker.handlers.matches, []
-    change = matches.change
+    make = matches.make
 
     async def dying(match_id, decision):
         made.append(match_id)
         if len(made) > 2:
             raise NoReply
-        return await change(match_id, decision)
+        return await make(match_id, decision)
 
-    monkeypatch.setattr(matches, "change", dying)
+    monkeypatch.setattr(matches, "make", dying)
     with pytest.raises(NoReply):
         await evening.start(1)
     evening.worker = await rig.worker()

@@ -107,7 +107,7 @@ async def test_a_club_comes_back_from_a_backup_with_a_ban_made_while_that_ran(
         await save_rows(*arguments)
 
     monkeypatch.setattr(saving.player_rows, "save", ban_and_save_rows)
-    await saving.save(load_settings(source.env), tmp_path / "saved")
+    await saving.save(load_settings(source.env), tmp_path / "saved", tmp_path / "damaged")
     places = [party.path, f"{party.path}/members", f"{party.path}/season?season=1"]
     await reading(player, places[-1], lambda season: len(season["entries"]) == 2)
     before, now = [await player.get(place) for place in (*places, path)], source.now()
