@@ -42,6 +42,7 @@ def aim_at(stack, monkeypatch):
         monkeypatch.setenv(variable, value)
 
 
+@pytest.mark.long
 def test_a_running_service_comes_back_whole_in_another_that_is_running_but_empty(
     new_stack, scratch
 ):
@@ -94,6 +95,7 @@ def test_every_kept_backup_still_opens_even_on_a_cluster(file, new_stack, monkey
     assert deal_of(stack.url, "Newcomer", expected["date"]) == expected["deal"]
 
 
+@pytest.mark.long
 async def test_pro_survives_and_so_does_a_ban_made_while_the_backup_ran(
     new_stack, monkeypatch, tmp_path
 ):

@@ -36,7 +36,7 @@ def advised(done, command):
     return shlex.split(line)[1:]
 
 
-@pytest.mark.parametrize("half", ["postgres", "nats"])
+@pytest.mark.parametrize("half", ["postgres", pytest.param("nats", marks=pytest.mark.long)])
 def test_a_folder_that_lacks_a_half_is_refused_until_that_is_put_back(half, scratch):
     data = scratch / "data"
     race = played_on(data)

@@ -17,6 +17,7 @@ def ups(said):
     return {name: service["up"] for name, service in said["services"].items()}
 
 
+@pytest.mark.long
 def test_a_well_service_shows_its_figures_and_each_part_that_stops_is_named(new_stack, tmp_path):
     stack = new_stack(own_postgres=True, gateways=2, env={"WORDRACE_DISK_PATH": tmp_path})
     Race(stack.url, stack=stack).finish()
