@@ -2,8 +2,10 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: gateway
-  # Traefik needs none of these. They are for the two controllers that are built on nginx.
   annotations:
+    # Traefik would otherwise serve plain HTTP too. Its chart and k3s give port 443 this name.
+    traefik.ingress.kubernetes.io/router.entrypoints: websecure
+    # The rest are for the two controllers that are built on nginx.
     nginx.ingress.kubernetes.io/proxy-read-timeout: "120"
     nginx.ingress.kubernetes.io/proxy-send-timeout: "120"
     nginx.org/proxy-read-timeout: 120s

@@ -32,6 +32,7 @@ def _parser():
     up = actions.add_parser("up")
     up.add_argument("--detach", action="store_true", required=True)
     up.add_argument("--build", action="store_true")
+    up.add_argument("--force-recreate", action="store_true")
     up.add_argument("--wait", action="store_true")
     up.add_argument("names", nargs="*")
     one_off = actions.add_parser("run")
@@ -80,6 +81,9 @@ class Docker:
         if asked.build:
             self._build()
         names = asked.names or [n for n, s in self._services.items() if "profiles" not in s]
+        if asked.force_recreate:
+            assert not asked.names
+            self._down()
         self._engine.stop(list(filter(self._has_changed, names)), self._stop)
         for name in sorted(names, key=self._depth):
             self._start(name)

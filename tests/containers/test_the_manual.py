@@ -167,7 +167,7 @@ class TestCompose:
 
     def test_the_commands_of_an_upgrade_run(self, host, site):
         host.follows("Compose", "Upgrade")
-        assert (host.checkout / "deploy/backups/before-upgrade.backup").exists()
+        assert any(host.checkout.glob("deploy/backups/before-upgrade-*.backup"))
 
 
 class TestKubernetes:

@@ -11,7 +11,9 @@ from tests.launcher.serving import Race
 from tests.leaderboard.projections import caught_up
 from tests.support.stack import wait_until
 from wordrace.backup import messages, player_rows
+from wordrace.backup.lineage import lineage
 from wordrace.backup.save import save
+from wordrace.check import last_check
 from wordrace.check.accept import accept_losses
 from wordrace.check.command import check
 from wordrace.check.losses import find_losses
@@ -134,6 +136,12 @@ class Site:
 
         return self.on_bus(find)
 
+    def check_has_failed(self):
+        return self.on_bus(last_check.trouble) is not None
+
+    def backup_set(self):
+        return blocking(lineage(self.settings, "serve"))
+
     def check(self):
         return blocking(check(self.settings))
 
@@ -151,5 +159,6 @@ class Site:
         report = self.check()
         assert report.passed, report.text
         assert self.troubles() == {}
+        assert not self.check_has_failed()
         assert self.back_up().damage == []
         return report.text

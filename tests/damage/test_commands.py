@@ -23,6 +23,7 @@ def test_a_stopped_folder_is_checked_and_either_backup_of_it_restores_with_no_al
     assert (done.returncode, done.stderr) == (1, "")
     for said in ("at least 2 entries", f"match {race.id}", "as finished", "wordrace restore"):
         assert said in done.stdout
+    assert f"wordrace rebuild --data {data} --accept-loss" in done.stdout
     assert_refused(wordrace("backup", backup, "--data", data), "Data is lost")
     assert backup.read_bytes() == good
 

@@ -83,8 +83,11 @@ def test_a_flipped_body_that_nats_still_counts_is_found_and_so_is_the_next(site)
         assert f"match {race.id}: entry 5 stands where 4 should" in report.text
         with pytest.raises(SettingsError, match="at least 1 entry"):
             site.rebuild()
+        assert site.check_has_failed()
 
+        before = site.backup_set()
         site.accept()
+        assert site.backup_set() != before
         assert race.id in site.assert_well().partition("accepted (")[2]
 
 

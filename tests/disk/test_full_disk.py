@@ -131,6 +131,18 @@ def test_a_log_with_a_limit_warns_before_it_is_full_and_a_higher_limit_cures_it(
     assert player.lost_moves(stack.nats_url) == []
 
 
+def test_a_limit_on_a_log_that_had_none_warns_and_drops_nothing(new_stack):
+    stack = new_stack(leaderboards=0, env={"WORDRACE_PARTITIONS": 1})
+    player, (game,) = Player(stack.url), stack.games
+    player.play(10)
+    game.env["WORDRACE_LOG_MAX_BYTES"] = "1000"
+    restart(game)
+    player.wait_for_problems("log_nearly_full")
+    assert player.metrics()["wordrace_log_limit_bytes"] == 1000
+    player.play(2)
+    assert player.lost_moves(stack.nats_url) == []
+
+
 def test_a_new_installation_on_a_full_disk_stops_and_says_why(new_disk, new_stack):
     disk = new_disk()
     stack = new_stack(games=0, gateways=0, leaderboards=0)

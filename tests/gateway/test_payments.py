@@ -150,6 +150,13 @@ async def test_only_the_named_link_grants_pro_and_at_any_price(linked, logged):
     assert await deliver(linked, refund(linked)) == (200, False)
 
 
+async def test_a_price_that_stripe_converted_is_judged_in_dollars(ann):
+    for cents, granted in ((100, False), (399, True)):
+        conversion = {"source_currency": "usd", "amount_subtotal": cents}
+        event = checkout(ann, currency="eur", amount_subtotal=390, currency_conversion=conversion)
+        assert await deliver(ann, event) == (200, granted)
+
+
 async def test_a_sale_of_the_named_link_to_nobody_is_logged_for_a_refund(linked, logged):
     assert await deliver(linked, checkout(linked, client_reference_id=None)) == (200, False)
     (line,) = logged()

@@ -47,7 +47,7 @@ def test_a_folder_that_lacks_a_half_is_refused_until_that_is_put_back(half, scra
         assert_refused(done, f"gone from {data / half}", "wordrace restore", "--accept-loss")
     assert not (scratch / "saved").exists()
 
-    shutil.rmtree(data / half, ignore_errors=True)
+    assert not (data / half).exists()
     (scratch / "aside").rename(data / half)
     with serving(data) as served:
         race.url = served.url
@@ -61,12 +61,15 @@ def test_both_ways_out_of_a_lost_database_work_as_the_refusal_gives_them(scratch
     race = played_on(data)
     with serving(data, env=KEEP_ONE) as served:
         served.wait_backed_up()
+        nightly = ("backup", f"{scratch}/nightly/", "--data", data)
+        assert wordrace(*nightly, env=KEEP_ONE).returncode == 0
     (good,) = backups_in(data / "backups")
     shutil.rmtree(data / "postgres")
+    assert "is gone" in status("--data", data)["problems"][0]["detail"]
     done = wordrace("serve", "--data", data, "--port", 0)
 
     restoring = advised(done, "restore")
-    assert wordrace(*restoring).returncode == 0
+    assert "with 2 players and 1 match." in wordrace(*restoring).stdout
     with serving(restoring[-1]) as served:
         assert api(served.url, "GET", "/me", player=race.players[0])["name"] == "Ada"
 
@@ -78,6 +81,8 @@ def test_both_ways_out_of_a_lost_database_work_as_the_refusal_gives_them(scratch
         assert race.view()["status"] == "finished"
         Race(served.url).finish()
         assert codes(status("--data", data)) == set()
+        assert wordrace(*nightly, env=KEEP_ONE).returncode == 0
+    assert len(backups_in(scratch / "nightly")) == 2
     # The last backup that has the players is out of the rotation for good.
     assert good.path.exists()
     assert good.maker != stored_shelf(data).id
@@ -97,3 +102,17 @@ def test_going_on_without_the_log_keeps_the_players(scratch):
         again.finish()
         wait_until(lambda: {row["match_id"] for row in leaderboard(served.url)} == {again.id})
         wait_until(lambda: not codes(status("--data", data)))
+
+
+@pytest.mark.long
+def test_a_folder_that_lacks_both_halves_is_refused_and_going_on_costs_no_backup(scratch):
+    data = scratch / "data"
+    with serving(data, env=KEEP_ONE) as served:
+        served.wait_backed_up()
+    (good,) = backups_in(data / "backups")
+    for half in ("nats", "postgres"):
+        shutil.rmtree(data / half)
+    assert_refused(wordrace("serve", "--data", data, "--port", 0), "no data", str(good.path))
+    with serving(data, "--accept-loss", env=KEEP_ONE) as served:
+        served.wait_backed_up()
+    assert backups_in(data / "backups")[1:] == [good]

@@ -1,11 +1,12 @@
 """Which backups stay, and when the next is due. No server runs here."""
 
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from wordrace.backup.routine import is_due
-from wordrace.backup.shelf import KEEP_DAMAGED, KEEP_UPGRADES, Shelf, open_shelf
+from wordrace.backup.shelf import KEEP_DAMAGED, KEEP_UPGRADES, Shelf
 
 START = datetime(2026, 12, 1, 3, tzinfo=UTC)
 DAY = timedelta(days=1)
@@ -60,6 +61,9 @@ def test_no_other_file_in_the_folder_is_ever_removed(shelf, tmp_path):
         others[-1].touch()
     abandoned = tmp_path / f"..{shelf.path(START).name}.77.77.part"
     abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    others.append(tmp_path / f"..{shelf.path(START).name}.78.78.part")
+    others[-1].touch()
     shelf.sweep()
     ours = [add(shelf, day) for day in range(10, 20)]
     assert set(tmp_path.iterdir()) == {*others, *ours[-3:]}
@@ -79,9 +83,3 @@ def test_one_is_due_each_day_unless_none_are_kept(shelf):
     assert not is_due(shelf, START + DAY - timedelta(seconds=1))
     assert is_due(shelf, START + DAY)
     assert not is_due(Shelf(shelf.id, shelf.folder, keep=0), START + DAY)
-
-
-def test_a_data_folder_keeps_its_id_until_it_starts_afresh(tmp_path):
-    first = open_shelf(tmp_path, tmp_path / "one", 7)
-    assert open_shelf(tmp_path, tmp_path / "two", 3).id == first.id
-    assert open_shelf(tmp_path, tmp_path / "two", 3, afresh=True).id != first.id

@@ -199,7 +199,8 @@ def test_everything_works_through_pgbouncer(new_stack, bare, shared_postgres, tm
         club = blocking(player.post("clubs", {"name": "Pooled"}))
 
         backup = tmp_path / "backup"
-        for words in (["admin", "pro", "Ada"], ["rebuild"], ["backup", backup], ["check"]):
+        backups = (["backup", backup], ["backup", f"{tmp_path}/set/"])
+        for words in (["admin", "pro", "Ada"], ["rebuild"], *backups, ["check"]):
             status, said = command(bare, url, *words)
             assert status == 0, said
         found = json.loads(command(bare, url, "status", "--json")[1])

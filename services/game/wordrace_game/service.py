@@ -49,7 +49,8 @@ log = structlog.get_logger()
 
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     bus = Bus(settings.nats_url, "game")
-    serving, storage_watch = asyncio.Event(), StorageWatch(bus, settings.disk_path)
+    serving = asyncio.Event()
+    storage_watch = StorageWatch(bus, settings.disk_path, settings.log_max_bytes)
 
     def troubles() -> tuple[Trouble, ...]:
         return storage_watch.storage.troubles if storage_watch.storage else ()

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import shlex
 import sys
 from collections.abc import Callable, Coroutine
 from importlib.metadata import version
@@ -92,9 +93,7 @@ def _parser(*, with_admin: bool) -> argparse.ArgumentParser:
     add("switch-on", _switch_on, "start using new rules and events after an upgrade", data=True)
     backup = add("backup", _backup, "save the service to a file, running or stopped", data=True)
     restore = add("restore", _restore, "bring a backup into an empty service", data=True)
-    backup.add_argument(
-        "file", metavar="FILE", type=Path, help="or a folder, to keep a rotating set in it"
-    )
+    backup.add_argument("file", metavar="FILE", help="or a folder, to keep a rotating set in it")
     for command in (verify, restore):
         command.add_argument("file", metavar="FILE", type=Path)
     admin = add("admin", _admin, "look after players and matches", data=True)
@@ -158,8 +157,9 @@ def _check(args: argparse.Namespace) -> None:
     from wordrace.check.command import check
     from wordrace.target import any_target, run_against
 
-    with any_target(args.data) as settings:
-        report = run_against(settings, check)
+    aim = f" --data {shlex.quote(str(args.data))}" if args.data else ""
+    with any_target(args.data) as target:
+        report = run_against(target, lambda settings: check(settings, aim))
     _say(report.text)
     sys.exit(0 if report.passed else 1)
 
@@ -207,7 +207,9 @@ def _backup(args: argparse.Namespace) -> str:
     from wordrace.target import any_target, run_against
 
     with any_target(args.data) as target:
-        return run_against(target, lambda settings: backup(settings, args.file))
+        if args.file.endswith("/"):
+            Path(args.file).mkdir(mode=0o700, exist_ok=True)
+        return run_against(target, lambda settings: backup(settings, Path(args.file)))
 
 
 def _restore(args: argparse.Namespace) -> str:

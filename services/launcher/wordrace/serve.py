@@ -64,10 +64,10 @@ def serve(options: Options, settings: Settings) -> None:
             require_writable(options.backups)
         servers, lost = start_whole(data, held, accept_loss=options.accept_loss)
         own = with_urls(servers.nats.url("admin"), servers.database_url)
-        shelf = open_shelf(data, options.backups, settings.backup_keep, afresh=lost)
+        shelf = open_shelf(data, options.backups, settings.backup_keep)
         if lost:
             blocking(explained(accept_lost_half(own)))
-        back_up_before_upgrade(shelf, own)
+        back_up_before_upgrade(data, shelf, own)
 
         public_url = f"http://{lan_host}:{port}" if lan_host else public_url
         health_port = settings.health_port or 0
@@ -92,6 +92,8 @@ def serve(options: Options, settings: Settings) -> None:
         say_ready()
         backups = DailyBackups(data, shelf, own)
         held.callback(backups.stop)
+        if lost:
+            backups.make_one_soon()
         _supervise(data, servers, services, backups)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-# In the state stream. It describes one machine's files, so a backup leaves it out.
+# In the state stream. They describe one copy of the data, so a backup leaves them out.
 LAST_BACKUP_KEY = "lastbackup"
+CHECK_FAILED_KEY = "checkfailed"
 
 DISK_LOW = "disk_low"
 LOG_NEARLY_FULL = "log_nearly_full"

@@ -81,8 +81,9 @@ class _Reading(NamedTuple):
 class StorageWatch:
     """`storage` is None until the log has been read once."""
 
-    def __init__(self, bus: Bus, disk_path: str) -> None:
+    def __init__(self, bus: Bus, disk_path: str, max_bytes: int = 0) -> None:
         self._bus = bus
+        self._max_bytes = max_bytes
         self._gate = bus.append_gate
         self._claims = StreamClaims(bus)
         self._disk_path = Path(disk_path) if disk_path else None
@@ -179,7 +180,7 @@ class StorageWatch:
         troubles = tuple(filter(None, found))
         self._trouble_log.update(troubles, monotonic())
         if self._partitions:
-            limits = [each.limit_bytes or 0 for each in self._partitions]
+            limits = [self._share_bytes(each) for each in self._partitions]
             self.storage = Storage(
                 log_bytes=sum(each.size_bytes for each in self._partitions),
                 log_limit_bytes=sum(limits) if all(limits) else None,
@@ -213,9 +214,15 @@ class StorageWatch:
                 return Trouble(LOG_FULL, f"Moves are refused: {cause}. {_RAISE_LIMIT}")
         return None
 
+    def _share_bytes(self, partition: _Reading) -> int:
+        """A stream with no limit can't safely be given one, so there the setting only warns."""
+        return partition.limit_bytes or self._max_bytes // len(self._partitions)
+
     def _near_limit(self) -> Trouble | None:
         shares = [
-            each.size_bytes / each.limit_bytes for each in self._partitions if each.limit_bytes
+            each.size_bytes / share
+            for each in self._partitions
+            if (share := self._share_bytes(each))
         ]
         if (fullest := max(shares, default=0)) < NEARLY_FULL_SHARE:
             return None

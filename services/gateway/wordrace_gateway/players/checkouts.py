@@ -24,6 +24,13 @@ StripeId = Annotated[str, Meta(pattern=r"\A[\w-]{1,255}\Z")]
 log = structlog.get_logger()
 
 
+class Conversion(Struct):
+    """The link's own price. Older API versions give it when a buyer pays in their own currency."""
+
+    source_currency: str | None = None
+    amount_subtotal: int | None = None
+
+
 class Checkout(Struct):
     """What we read of Stripe's Checkout Session."""
 
@@ -36,6 +43,7 @@ class Checkout(Struct):
     currency: str | None = None
     amount_subtotal: int | None = None
     amount_total: int | None = None
+    currency_conversion: Conversion | None = None
 
     @property
     def source(self) -> str:
@@ -50,6 +58,8 @@ class Checkout(Struct):
     @property
     def price_cents(self) -> int | None:
         """Before discounts and tax. It is 0 in another currency, and None if it isn't given."""
+        if self.currency_conversion and self.currency_conversion.source_currency == CURRENCY:
+            return self.currency_conversion.amount_subtotal
         if self.currency not in (None, CURRENCY):
             return 0
         return self.amount_total if self.amount_subtotal is None else self.amount_subtotal

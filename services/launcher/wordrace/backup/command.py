@@ -1,22 +1,20 @@
 """`wordrace backup`: to one file, or as the newest of a rotating set in a folder."""
 
-import hmac
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordrace.backup import messages
 from wordrace.backup.format import check
+from wordrace.backup.lineage import lineage
 from wordrace.backup.save import Saved, save
 from wordrace.backup.shelf import Shelf
 from wordrace.errors import LaunchError
-from wordrace_game.installation.secret import SECRET_KEY
 from wordrace_shared.runtime.settings import Settings
 
 
 async def backup(settings: Settings, path: Path) -> str:
     kept = ""
     if path.is_dir():
-        shelf = Shelf(await _installation_id(settings), str(path), settings.backup_keep)
+        shelf = Shelf(await lineage(settings, "command"), str(path), settings.backup_keep)
         saved = await save_on_shelf(settings, shelf)
     else:
         # A file that is already there may be the last good one, so damaged data goes beside it.
@@ -40,10 +38,3 @@ async def save_on_shelf(settings: Settings, shelf: Shelf, versions: str = "") ->
     if shelf.keep:
         shelf.rotate(saved.path)
     return saved
-
-
-async def _installation_id(settings: Settings) -> str:
-    """An installation that starts again from nothing has a new secret, and so a new id."""
-    async with messages.connected(settings.nats_url) as bus:
-        secret = await messages.last_state(bus, SECRET_KEY)
-    return hmac.digest(secret or b"", b"backups", "sha256").hex()[:8]

@@ -16,6 +16,7 @@ from wordrace.local.halves import require_players
 from wordrace.local.services import SERVICES, wait_serving
 from wordrace.target import data_folder, named_by_urls, run_against, with_urls
 from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.contracts.losses import counted
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats.heartbeats import HEARTBEAT_S, Workers
 from wordrace_shared.runtime.settings import Settings, SettingsError
@@ -26,13 +27,14 @@ def restore(path: Path, chosen: Path | None) -> str:
     player_rows.require_known(header.revision)
     data = data_folder(chosen)
 
-    async def fill(settings: Settings) -> None:
+    async def fill(settings: Settings) -> str:
         await _replace_everything(settings, path, header)
+        return await _contents(settings)
 
     if settings := named_by_urls(chosen):
         run_against(settings, _require_empty)
         run_against(settings, _require_services_stopped)
-        run_against(settings, fill)
+        contents = run_against(settings, fill)
     elif running := find_running(data):
         settings = with_urls(running.nats_url, running.database_url)
         run_against(settings, _require_empty)
@@ -40,7 +42,7 @@ def restore(path: Path, chosen: Path | None) -> str:
             _wait_for_services_to_stop(data)
             # Somebody may have signed up while they stopped.
             run_against(settings, _require_empty)
-            run_against(settings, fill)
+            contents = run_against(settings, fill)
         wait_serving(running.url)
     else:
         with ExitStack() as held:
@@ -52,8 +54,8 @@ def restore(path: Path, chosen: Path | None) -> str:
             if not (data / RESTORING).exists():
                 run_against(settings, _require_empty)
             with _marked(data):
-                run_against(settings, fill)
-    said = f"Restored the backup made at {header.made_at}."
+                contents = run_against(settings, fill)
+    said = f"Restored the backup made at {header.made_at}, with {contents}."
     if header.losses:
         return "\n".join([f"{said} Its data was already damaged then:", *header.losses])
     return said
@@ -97,6 +99,14 @@ async def _require_empty(settings: Settings) -> None:
                 "The target isn't empty: it already has players or matches. Nothing was changed. "
                 "Restore into a new data folder, or into a new NATS and database."
             )
+
+
+async def _contents(settings: Settings) -> str:
+    async with player_rows.connected(settings.database_url) as database:
+        matches, players = await database.fetchval("SELECT count(*) FROM leaderboard.matches"), 0
+        if await player_rows.revision(database):
+            players = await database.fetchval("SELECT count(*) FROM players WHERE NOT erased")
+    return f"{counted(players, 'player', 'players')} and {counted(matches, 'match', 'matches')}"
 
 
 async def _require_services_stopped(settings: Settings) -> None:

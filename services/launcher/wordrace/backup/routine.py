@@ -51,7 +51,7 @@ class DailyBackups:
             port=0,
             stop_signal=signal.SIGINT,
         )
-        self._shelf = shelf
+        self._data, self._shelf = data, shelf
         self._started_s = self._look_at_s = 0.0
         self._wait_s = LOOK_EVERY_S
         self._forced = False
@@ -65,6 +65,7 @@ class DailyBackups:
         if self._child.running or now_s < self._look_at_s:
             return
         try:
+            self._shelf = stored_shelf(self._data) or self._shelf
             if self._forced or is_due(self._shelf, datetime.now(UTC)):
                 # If it is still due at the next look, it failed, so each try waits for longer.
                 self._wait_s = min(2 * self._wait_s, MAX_RETRY_S)
@@ -83,12 +84,12 @@ class DailyBackups:
         self._child.stop()
 
 
-def back_up_before_upgrade(shelf: Shelf, settings: Settings) -> None:
+def back_up_before_upgrade(data: Path, shelf: Shelf, settings: Settings) -> None:
     """Call it before any service starts. An upgrade can't be undone without this backup."""
     try:
         if shelf.keep and (versions := asyncio.run(explained(upgrade_from(settings)))):
             log.info("backing_up_before_upgrade", folder=shelf.folder)
-            asyncio.run(explained(_make(shelf, settings, versions)))
+            asyncio.run(explained(_make(data, shelf, settings, versions)))
     except LaunchError as error:
         raise LaunchError(
             f"The backup before this upgrade failed, so nothing was upgraded. {error} "
@@ -96,16 +97,20 @@ def back_up_before_upgrade(shelf: Shelf, settings: Settings) -> None:
         ) from None
 
 
-async def _make(shelf: Shelf, settings: Settings, versions: str = "") -> None:
-    # It brings in the rules, which the supervisor seldom needs.
+async def _make(data: Path, shelf: Shelf, settings: Settings, versions: str = "") -> None:
+    # These bring in the rules, which the supervisor seldom needs.
     from wordrace.backup.command import save_on_shelf
+    from wordrace.backup.lineage import lineage
 
+    shelf = msgspec.structs.replace(shelf, id=await lineage(settings, "serve"), failure="")
     try:
         saved = await save_on_shelf(settings, shelf, versions)
     except OSError as error:
         if error.filename is None and error.errno != errno.ENOSPC:
             raise  # It is a connection's.
         raise LaunchError(f"Can't write in {shelf.folder}: {error.strerror}.") from None
+    with suppress(OSError):  # The data's disk may be full, though the backups' isn't.
+        shelf.store(data)
     if saved.damage:
         log.error("backup_of_damaged_data", file=str(saved.path), reason=saved.warning)
     else:
@@ -114,17 +119,17 @@ async def _make(shelf: Shelf, settings: Settings, versions: str = "") -> None:
 
 def _make_daily(data: Path) -> None:
     os.nice(10)
-    settings, shelf, failure = load_settings(), stored_shelf(data), ""
+    settings, shelf = load_settings(), stored_shelf(data)
     set_up_logs("backup", settings.log_level)
     if shelf is None:
         log.error("backup_failed", reason=f"{data} has lost its backups.json. Restart Wordrace.")
         return
     try:
-        asyncio.run(explained(_make(shelf, settings)))
+        asyncio.run(explained(_make(data, shelf, settings)))
     except (LaunchError, SettingsError) as error:
-        log.error("backup_failed", reason=(failure := str(error)))
-    with suppress(OSError):  # On a full disk, the log has to do.
-        msgspec.structs.replace(shelf, failure=failure).store(data)
+        log.error("backup_failed", reason=str(error))
+        with suppress(OSError):  # On a full disk, the log has to do.
+            msgspec.structs.replace(shelf, failure=str(error)).store(data)
 
 
 if __name__ == "__main__":

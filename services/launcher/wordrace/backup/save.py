@@ -23,7 +23,12 @@ from wordrace.check.losses import find_losses
 from wordrace.errors import LaunchError
 from wordrace.local import folders
 from wordrace_shared.contracts import subjects
-from wordrace_shared.contracts.condition import LAST_BACKUP_KEY, LastBackup, Trouble
+from wordrace_shared.contracts.condition import (
+    CHECK_FAILED_KEY,
+    LAST_BACKUP_KEY,
+    LastBackup,
+    Trouble,
+)
 from wordrace_shared.contracts.errors import NoReply, Refusal
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
@@ -32,6 +37,7 @@ from wordrace_shared.runtime.settings import Settings
 # The log may be on the same disk, so a backup gives up before it takes the last of the room.
 MIN_FREE_BYTES = 8 * 2**20
 RECORDS_BETWEEN_LOOKS = 1000
+NOT_SAVED = (subjects.state(LAST_BACKUP_KEY), subjects.state(CHECK_FAILED_KEY))
 
 
 class Saved(NamedTuple):
@@ -130,7 +136,7 @@ async def _save_streams(bus: Bus, write: Write, audit: EntryAudit) -> None:
             write(message)
     for name in await messages.names(bus, subjects.ALL_STATE):
         async for message in messages.read(bus, name):
-            if message.subject != subjects.state(LAST_BACKUP_KEY):
+            if message.subject not in NOT_SAVED:
                 write(message)
     await listening.close()
     if bus.epoch != epoch:

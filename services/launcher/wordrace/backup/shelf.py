@@ -1,12 +1,13 @@
 """A rotating set of backups: where they are, what they are called, and which of them go.
 
-A name holds the id of the installation that made it, and only files with this one's id are ever
-removed. So a new, empty installation can't rotate out the backups of one that was lost.
+A name holds its set's id, which `lineage` gives, and only files with this set's id are ever
+removed. So what goes on after a loss can't rotate out the backups from before it.
 """
 
 import os
 import re
-import secrets
+import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ KEEP_DAMAGED = 2
 # An upgrade that fails part way is backed up again at each start. It has three steps, so this many
 # always include the data as it was before the first.
 KEEP_UPGRADES = 3
+ABANDONED_AFTER_S = 600
 
 _TIME = "%Y-%m-%dT%H%M%SZ"
 _NAME = re.compile(
@@ -73,9 +75,11 @@ class Shelf(msgspec.Struct, frozen=True):
                 kept.path.unlink(missing_ok=True)
 
     def sweep(self) -> None:
-        """Removes what a backup that was killed left behind."""
+        """Removes what a backup that was killed left behind. Another may be under way."""
         for draft in Path(self.folder).glob(f".*wordrace-{self.id}-*"):
-            draft.unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                if time.time() - draft.stat().st_mtime > ABANDONED_AFTER_S:
+                    draft.unlink()
 
     def store(self, data: Path) -> None:
         if self != stored_shelf(data):
@@ -118,14 +122,14 @@ def require_writable(folder: Path) -> None:
         )
 
 
-def open_shelf(data: Path, folder: Path, keep: int, *, afresh: bool = False) -> Shelf:
-    """`afresh` starts a new set, and leaves the backups made so far alone for good."""
-    before = None if afresh else stored_shelf(data)
-    shelf = Shelf(before.id if before else secrets.token_hex(4), str(folder), keep)
+def open_shelf(data: Path, folder: Path, keep: int) -> Shelf:
+    """Its id is that of its last backup, and each new backup works it out again."""
+    before = stored_shelf(data)
+    shelf = Shelf(before.id if before else "", str(folder), keep)
     shelf.store(data)
     return shelf
 
 
-def last_good(data: Path) -> Path | None:
+def last_good(data: Path) -> Kept | None:
     shelf = stored_shelf(data)
-    return next((kept.path for kept in shelf.ours() if not kept.damaged), None) if shelf else None
+    return next((kept for kept in shelf.ours() if not kept.damaged), None) if shelf else None

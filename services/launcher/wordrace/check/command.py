@@ -1,8 +1,9 @@
-"""`wordrace check`: replays everything that is stored, and names what fails. It changes nothing."""
+"""`wordrace check`: replays everything that is stored, and names what fails."""
 
 from typing import NamedTuple
 
 from wordrace.backup import messages, player_rows
+from wordrace.check import last_check
 from wordrace.check.findings import Verdict
 from wordrace.check.spool import open_spool
 from wordrace.check.survey import Survey
@@ -15,7 +16,7 @@ AFTER_LOSS = (
     "Restore the last good backup into a new data folder, or a new NATS and database, and keep "
     "this one until that works:\n"
     "  wordrace restore FILE --data NEW_FOLDER\n"
-    "If there is none, or if it would lose more, give up what is lost for good:\n"
+    "If there is none, or if it would lose more, give up what is lost, while the service runs:\n"
     "  wordrace rebuild --accept-loss"
 )
 AFTER_DAMAGE = (
@@ -31,7 +32,8 @@ class Report(NamedTuple):
     passed: bool
 
 
-async def check(settings: Settings) -> Report:
+async def check(settings: Settings, aim: str = "") -> Report:
+    """`aim` is what a command that it advises needs to reach the same data, as in " --data D"."""
     async with (
         messages.connected(settings.nats_url) as bus,
         player_rows.connected(settings.database_url) as database,
@@ -39,7 +41,8 @@ async def check(settings: Settings) -> Report:
         with open_spool() as spool:
             survey, partitions = Survey(bus, database, spool), await messages.partitions(bus)
             await survey.run(partitions)
-    advice = _advice(survey)
+        advice = _advice(survey).replace("wordrace rebuild", f"wordrace rebuild{aim}")
+        await last_check.note(bus, failed=bool(advice))
     if not partitions and not advice:
         raise LaunchError("There is no log to check: this NATS has none of Wordrace's streams.")
     troubles = "\n".join(trouble.detail for trouble in survey.troubles)

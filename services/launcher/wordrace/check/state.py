@@ -12,7 +12,12 @@ from wordrace_game.lobby.seek_pointers import Pointer
 from wordrace_leaderboard.ingest import accepted
 from wordrace_leaderboard.ingest.accepted import Accepted
 from wordrace_shared.contracts import formats, subjects
-from wordrace_shared.contracts.condition import LAST_BACKUP_KEY, LastBackup, Trouble
+from wordrace_shared.contracts.condition import (
+    CHECK_FAILED_KEY,
+    LAST_BACKUP_KEY,
+    LastBackup,
+    Trouble,
+)
 from wordrace_shared.contracts.losses import DATA_LOST, SECRET_LOST, SECRET_LOST_KEY, counted
 from wordrace_shared.contracts.subjects import STATE_STREAM
 from wordrace_shared.log.jetstream import key_of
@@ -89,7 +94,7 @@ def _fault(key: str, data: bytes) -> str | None:
             msgspec.json.decode(data, type=LastBackup)
         elif key.startswith(POINTER_PREFIX):
             msgspec.json.decode(data, type=Pointer)
-        elif key != SECRET_LOST_KEY:
+        elif key not in (SECRET_LOST_KEY, CHECK_FAILED_KEY):
             return "this release doesn't know it"
     except (ValueError, msgspec.DecodeError, RecursionError):
         return "it can't be read"

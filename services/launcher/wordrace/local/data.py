@@ -25,7 +25,7 @@ import msgspec
 
 from wordrace.errors import LaunchError
 from wordrace.local import folders
-from wordrace.local.child import POLL_S, end_survivors, is_locked
+from wordrace.local.child import POLL_S, Child, end_survivors, is_locked
 from wordrace.local.nats import Nats, local_nats
 from wordrace.local.passwords import new_password
 from wordrace.local.postgres import Postgres, local_postgres
@@ -34,6 +34,7 @@ from wordrace_shared.runtime.disk import measure
 # Another command may hold the lock for an instant, just to see whether it is free.
 LOCK_PATIENCE_S = 0.5
 RESTORING = "restoring"
+DATABASE = "wordrace"
 # With less, PostgreSQL may be unable to start, and unable to log why.
 MIN_FREE_BYTES = 2**20
 
@@ -132,17 +133,35 @@ def require_whole(data: Path) -> None:
 
 def start_servers(data: Path, held: ExitStack) -> Servers:
     """Starts nats-server and PostgreSQL on a claimed folder. Closing `held` stops them."""
+    _require_room(data)
+    nats, postgres = local_nats(data, held), _postgres(data, held)
+    _start([*nats.nodes, postgres.child], held)
+    return Servers(nats, postgres, postgres.create_database(DATABASE))
+
+
+def start_postgres(data: Path, held: ExitStack) -> str:
+    """Starts it alone, and returns its URL."""
+    _require_room(data)
+    postgres = _postgres(data, held)
+    _start([postgres.child], held)
+    return postgres.create_database(DATABASE)
+
+
+def _require_room(data: Path) -> None:
     if (disk := measure(data)) and disk.free_bytes < MIN_FREE_BYTES:
         raise LaunchError(f"{disk.describe(data)} Make room on it, and start again.")
-    nats = local_nats(data, held)
-    postgres = local_postgres(data, _postgres_password(data / "passwords.json"), held)
-    children = [*nats.nodes, postgres.child]
+
+
+def _postgres(data: Path, held: ExitStack) -> Postgres:
+    return local_postgres(data, _postgres_password(data / "passwords.json"), held)
+
+
+def _start(children: list[Child], held: ExitStack) -> None:
     for child in children:
         held.callback(child.stop)
         child.start()
     for child in children:
         child.wait_ready()
-    return Servers(nats, postgres, postgres.create_database("wordrace"))
 
 
 def _postgres_password(path: Path) -> str:

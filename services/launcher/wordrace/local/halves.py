@@ -10,40 +10,60 @@ from wordrace.backup import player_rows
 from wordrace.backup.shelf import last_good
 from wordrace.errors import LaunchError
 from wordrace.local.blocking import blocking
-from wordrace.local.data import Servers, start_servers
+from wordrace.local.data import Servers, start_postgres, start_servers
 
 log = structlog.get_logger()
 
 
 def start_whole(data: Path, held: ExitStack, *, accept_loss: bool = False) -> tuple[Servers, bool]:
-    """Starts the two servers on a claimed folder, and says whether a loss was accepted."""
-    lost = _lacks_players(data)
-    if not accept_loss:
-        require_players(data)
-    servers = start_servers(data, held)
-    if not _has_log(data) and blocking(_knows_of_matches(servers.database_url)):
-        if not accept_loss:
-            what = f"The players are here, but the log of matches is gone from {data / 'nats'}."
-            raise _refusal(data, what, "lose every match, then run `rebuild --accept-loss`")
-        lost = True
-    if lost:
+    """Starts the two servers on a claimed folder, and says whether a loss was accepted.
+
+    A refusal comes before the lost half is made again, so that the old one can be moved back.
+    """
+    refusal = _players_gone(data) or _both_gone(data) or _log_gone(data)
+    if refusal and not accept_loss:
+        raise refusal
+    if refusal:
         log.warning("loss_accepted", folder=str(data))
-    return servers, lost
+    return start_servers(data, held), refusal is not None
 
 
 def require_players(data: Path) -> None:
-    if _lacks_players(data):
-        what = f"The matches are here, but PostgreSQL's data is gone from {data / 'postgres'}."
-        raise _refusal(data, what, "lose every player's sign-in, name, clubs and Pro")
+    if refusal := _players_gone(data):
+        raise refusal
 
 
 def _has_log(data: Path) -> bool:
     return any(data.glob("nats/jetstream/*/streams/WORDRACE_LOG_*"))
 
 
-def _lacks_players(data: Path) -> bool:
+def _has_postgres(data: Path) -> bool:
+    return (data / "postgres" / "PG_VERSION").exists()
+
+
+def _players_gone(data: Path) -> LaunchError | None:
     """PostgreSQL's data is made before the log, so the log is never rightly there alone."""
-    return _has_log(data) and not (data / "postgres" / "PG_VERSION").exists()
+    if _has_postgres(data) or not _has_log(data):
+        return None
+    what = f"The matches are here, but PostgreSQL's data is gone from {data / 'postgres'}."
+    return _refusal(data, what, "lose every player's sign-in, name, clubs and Pro")
+
+
+def _both_gone(data: Path) -> LaunchError | None:
+    if _has_postgres(data) or _has_log(data) or not last_good(data):
+        return None
+    what = f"{data} has been backed up before, but its nats and postgres folders have no data."
+    return _refusal(data, what, "start with no players and no matches")
+
+
+def _log_gone(data: Path) -> LaunchError | None:
+    if _has_log(data) or not _has_postgres(data):
+        return None
+    with ExitStack() as held:
+        if not blocking(_knows_of_matches(start_postgres(data, held))):
+            return None
+    what = f"The players are here, but the log of matches is gone from {data / 'nats'}."
+    return _refusal(data, what, "lose every match, then run `rebuild --accept-loss`")
 
 
 async def _knows_of_matches(database_url: str) -> bool:
@@ -55,12 +75,14 @@ async def _knows_of_matches(database_url: str) -> bool:
 
 
 def _refusal(data: Path, what: str, going_on: str) -> LaunchError:
-    file, beside = last_good(data), data.with_name(f"{data.name}-restored")
-    restore = shlex.join(["wordrace", "restore", str(file or "FILE"), "--data", str(beside)])
+    good, beside = last_good(data), data.with_name(f"{data.name}-restored")
+    file = str(good.path) if good else "FILE"
+    since = f"{good.made_at:%Y-%m-%d %H:%M} UTC" if good else "it was made"
+    restore = shlex.join(["wordrace", "restore", file, "--data", str(beside)])
     return LaunchError(
         f"{what} Do one of these:\n"
-        "  Put that folder back, or mount its disk, and start again.\n"
-        f"  Restore {'the last' if file else 'a'} backup into a new folder, and serve that one:\n"
+        "  Put what is gone back, or mount its disk, and start again.\n"
+        f"  Restore a backup into a new folder to serve, and lose all that is new since {since}:\n"
         f"    {restore}\n"
         f"  Go on anyway, and {going_on}:\n"
         f"    {shlex.join(['wordrace', 'serve', '--data', str(data), '--accept-loss'])}"

@@ -12,10 +12,12 @@ import asyncpg
 
 from wordrace.backup import messages, player_rows
 from wordrace.backup.shelf import stored_shelf
+from wordrace.check import last_check
 from wordrace.check.losses import find_losses
 from wordrace.errors import LaunchError
 from wordrace.local.child import is_locked
-from wordrace.local.data import find_running, require_used
+from wordrace.local.data import find_running, require_used, require_whole
+from wordrace.local.halves import require_players
 from wordrace.status import backups, services, tables
 from wordrace.status.report import Status
 from wordrace.target import SERVER_FAILURES, data_folder, named_by_urls, run_against, with_urls
@@ -50,6 +52,8 @@ def status_of(chosen: Path | None) -> Status:
 def _describe_stopped(data: Path, status: Status) -> None:
     try:
         require_used(data)
+        require_whole(data)
+        require_players(data)
     except LaunchError as error:
         detail = str(error)
     else:
@@ -106,6 +110,7 @@ async def _ask_servers(settings: Settings, status: Status) -> datetime | None:
 
 async def _read_log(bus: Bus, status: Status) -> datetime | None:
     status.last_backup = await backups.noted_backup(bus)
+    status.complain(await last_check.trouble(bus))
     await services.call_nodes(bus, status)
     return await backups.log_made_at(bus)
 
