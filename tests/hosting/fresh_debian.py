@@ -96,7 +96,9 @@ def shown(guest, name):
 
 
 def backups(guest):
-    return guest.run(f"find {BACKUPS} -name 'wordrace-*.backup' | sort").split()
+    """Oldest first. A name starts with its set's id, so names don't sort by time."""
+    listing = f"find {BACKUPS} -name 'wordrace-*.backup' -printf '%T@ %p\\n' | sort -n"
+    return guest.run(listing).split()[1::2]
 
 
 def restore(guest, file):
@@ -176,7 +178,7 @@ def accept_a_loss(guest):
     by_hand = """
         sudo wordrace serve --accept-loss >~/said 2>&1 &
         until grep --quiet "is running" ~/said; do test -e /proc/$!; sleep 1; done
-        sudo kill $!
+        sudo setsid sh -c "kill $!"
         wait $!
     """
     with step("Go on without the players"):
