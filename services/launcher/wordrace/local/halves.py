@@ -20,7 +20,7 @@ def start_whole(data: Path, held: ExitStack, *, accept_loss: bool = False) -> tu
 
     A refusal comes before the lost half is made again, so that the old one can be moved back.
     """
-    refusal = _players_gone(data) or _both_gone(data) or _log_gone(data)
+    refusal = _find_loss(data)
     if refusal and not accept_loss:
         raise refusal
     if refusal:
@@ -29,8 +29,8 @@ def start_whole(data: Path, held: ExitStack, *, accept_loss: bool = False) -> tu
 
 
 def require_players(data: Path) -> None:
-    if refusal := _players_gone(data):
-        raise refusal
+    if _has_log(data) and not _has_postgres(data):
+        raise _players_gone(data)
 
 
 def _has_log(data: Path) -> bool:
@@ -41,29 +41,30 @@ def _has_postgres(data: Path) -> bool:
     return (data / "postgres" / "PG_VERSION").exists()
 
 
-def _players_gone(data: Path) -> LaunchError | None:
+def _find_loss(data: Path) -> LaunchError | None:
     """PostgreSQL's data is made before the log, so the log is never rightly there alone."""
-    if _has_postgres(data) or not _has_log(data):
-        return None
+    match _has_log(data), _has_postgres(data):
+        case True, False:
+            return _players_gone(data)
+        case False, True if _has_seen_matches(data):
+            what = f"The players are here, but the log of matches is gone from {data / 'nats'}."
+            return _refusal(data, what, "lose every match, then run `rebuild --accept-loss`")
+        case False, False if last_good(data):
+            what = (
+                f"{data} has been backed up before, but its nats and postgres folders have no data."
+            )
+            return _refusal(data, what, "start with no players and no matches")
+    return None
+
+
+def _players_gone(data: Path) -> LaunchError:
     what = f"The matches are here, but PostgreSQL's data is gone from {data / 'postgres'}."
     return _refusal(data, what, "lose every player's sign-in, name, clubs and Pro")
 
 
-def _both_gone(data: Path) -> LaunchError | None:
-    if _has_postgres(data) or _has_log(data) or not last_good(data):
-        return None
-    what = f"{data} has been backed up before, but its nats and postgres folders have no data."
-    return _refusal(data, what, "start with no players and no matches")
-
-
-def _log_gone(data: Path) -> LaunchError | None:
-    if _has_log(data) or not _has_postgres(data):
-        return None
+def _has_seen_matches(data: Path) -> bool:
     with ExitStack() as held:
-        if not blocking(_knows_of_matches(start_postgres(data, held))):
-            return None
-    what = f"The players are here, but the log of matches is gone from {data / 'nats'}."
-    return _refusal(data, what, "lose every match, then run `rebuild --accept-loss`")
+        return blocking(_knows_of_matches(start_postgres(data, held)))
 
 
 async def _knows_of_matches(database_url: str) -> bool:
