@@ -151,7 +151,7 @@ async def test_only_the_named_link_grants_pro_and_at_any_price(linked, logged):
 
 
 async def test_a_price_that_stripe_converted_is_judged_in_dollars(ann):
-    for cents, granted in ((100, False), (399, True)):
+    for cents, granted in ((None, False), (100, False), (399, True)):
         conversion = {"source_currency": "usd", "amount_subtotal": cents}
         event = checkout(ann, currency="eur", amount_subtotal=390, currency_conversion=conversion)
         assert await deliver(ann, event) == (200, granted)

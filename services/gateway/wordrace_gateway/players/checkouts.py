@@ -59,7 +59,7 @@ class Checkout(Struct):
     def price_cents(self) -> int | None:
         """Before discounts and tax. It is 0 in another currency, and None if it isn't given."""
         if self.currency_conversion and self.currency_conversion.source_currency == CURRENCY:
-            return self.currency_conversion.amount_subtotal
+            return self.currency_conversion.amount_subtotal or 0
         if self.currency not in (None, CURRENCY):
             return 0
         return self.amount_total if self.amount_subtotal is None else self.amount_subtotal
