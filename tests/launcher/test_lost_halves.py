@@ -69,7 +69,9 @@ def test_both_ways_out_of_a_lost_database_work_as_the_refusal_gives_them(scratch
     done = wordrace("serve", "--data", data, "--port", 0)
 
     restoring = advised(done, "restore")
-    assert "with 2 players and 1 match." in wordrace(*restoring).stdout
+    restored = wordrace(*restoring)
+    assert restored.returncode == 0
+    assert "with 2 players and 1 match." in restored.stdout
     with serving(restoring[-1]) as served:
         assert api(served.url, "GET", "/me", player=race.players[0])["name"] == "Ada"
 

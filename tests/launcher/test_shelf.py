@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from wordrace.backup.routine import is_due
-from wordrace.backup.shelf import KEEP_DAMAGED, KEEP_UPGRADES, Shelf
+from wordrace.backup.shelf import KEEP_DAMAGED, KEEP_UPGRADES, Shelf, open_shelf
 
 START = datetime(2026, 12, 1, 3, tzinfo=UTC)
 DAY = timedelta(days=1)
@@ -83,3 +83,8 @@ def test_one_is_due_each_day_unless_none_are_kept(shelf):
     assert not is_due(shelf, START + DAY - timedelta(seconds=1))
     assert is_due(shelf, START + DAY)
     assert not is_due(Shelf(shelf.id, shelf.folder, keep=0), START + DAY)
+
+
+def test_a_data_folder_keeps_its_id_when_its_backups_move(shelf, tmp_path):
+    shelf.store(tmp_path)
+    assert open_shelf(tmp_path, tmp_path / "two", 3).id == shelf.id

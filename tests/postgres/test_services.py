@@ -205,6 +205,7 @@ def test_everything_works_through_pgbouncer(new_stack, bare, shared_postgres, tm
             assert status == 0, said
         found = json.loads(command(bare, url, "status", "--json")[1])
         assert found["players"] == 3
+        assert not {"tables_unreadable", "not_compared"} & {p["code"] for p in found["problems"]}
         assert found["projection_lag"], found["problems"]
         assert blocking(player.get(f"players/{player.id}/matches"))["matches"] == played
 
