@@ -11,6 +11,7 @@ const DEFAULTS = {
   learnt: "",
   clubs: "",
   entered: "",
+  keep: "",
 };
 /** @type {Partial<typeof DEFAULTS>} */
 const unsaved = {};
