@@ -20,6 +20,8 @@ let audio;
 export function sound(name, raised = 0) {
   if (pref("sound") !== "on" || navigator.userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
+  // An iPhone stops it when the screen locks, and holds back one that no tap has started.
+  if (audio.state !== "running") audio.resume().catch(() => {});
   for (const [index, note] of TUNES[name].entries()) {
     const at = audio.currentTime + index * NOTE_S;
     const frequency = 440 * 2 ** ((note + raised) / 12);

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { noteAddress, setTitle } from "../lib/router.js";
+import { eitherSignal } from "../lib/signals.js";
 import { currentPath } from "../lib/site.js";
 import { displayControls } from "../screen/controls.js";
 import { createDirector } from "../screen/director.js";
@@ -26,7 +27,7 @@ export default async function screenPage({ signal }) {
 
   function start() {
     const ending = new AbortController();
-    const until = AbortSignal.any([signal, ending.signal]);
+    const until = eitherSignal(signal, ending.signal);
     const director = createDirector(until);
     /** @type {Promise<void> | undefined} */
     let games;

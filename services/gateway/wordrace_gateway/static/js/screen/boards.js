@@ -1,6 +1,7 @@
 // The leaders' boards, as they stood at the slowest player who is still playing.
 
 import { h, redraw } from "../lib/dom.js";
+import { eitherSignal } from "../lib/signals.js";
 import { gameOf } from "./games.js";
 import { nameOf, silksOf } from "./parts.js";
 import { movingRows } from "./rows.js";
@@ -22,7 +23,7 @@ export function leadersBoards(game, signal) {
   /** @returns {import("./rows.js").Row<Shown>} */
   function board() {
     const leaving = new AbortController();
-    const seatView = view?.seatView(AbortSignal.any([signal, leaving.signal]));
+    const seatView = view?.seatView(eitherSignal(signal, leaving.signal));
     const who = h("p", "who");
     return {
       element: h("li", {}, who, seatView?.element),

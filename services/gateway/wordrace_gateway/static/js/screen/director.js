@@ -1,5 +1,6 @@
 // Chooses the scene for each view of a club, and keeps it up to date.
 
+import { eitherSignal } from "../lib/signals.js";
 import { every, msUntil } from "../lib/time.js";
 import { scoresAreLive } from "../tournament/ranks.js";
 import { createFrame } from "./frame.js";
@@ -70,7 +71,7 @@ export function createDirector(signal) {
     if (current?.key !== key) {
       current?.leaving.abort();
       const leaving = new AbortController();
-      const scene = SCENES[kind](view, tournament, AbortSignal.any([signal, leaving.signal]));
+      const scene = SCENES[kind](view, tournament, eitherSignal(signal, leaving.signal));
       current = { key, scene, leaving };
       frame.stage(scene, kind);
       if (kind === "table") replayDue = false;

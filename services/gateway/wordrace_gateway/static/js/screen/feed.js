@@ -8,6 +8,7 @@ import { Problem, queryString } from "../lib/api.js";
 import { keepPinging } from "../lib/pings.js";
 import { noteAddress } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
+import { eitherSignal } from "../lib/signals.js";
 import { currentPath } from "../lib/site.js";
 import { after, every } from "../lib/time.js";
 import { followTournament } from "../tournament/connection.js";
@@ -53,7 +54,7 @@ export function followClub(pageSignal, on) {
   const key = new URLSearchParams(location.search).get("key") || null;
   const typed = named.replace(/%20|-/g, "").toUpperCase();
   const ending = new AbortController();
-  const signal = AbortSignal.any([pageSignal, ending.signal]);
+  const signal = eitherSignal(pageSignal, ending.signal);
 
   let code = CODE.test(typed) ? typed : null;
   let clubId = code ? null : named;
@@ -93,7 +94,7 @@ export function followClub(pageSignal, on) {
     following?.leaving.abort();
     following = { id, socketId, leaving: new AbortController() };
     link({ tournament: true });
-    const until = AbortSignal.any([signal, following.leaving.signal]);
+    const until = eitherSignal(signal, following.leaving.signal);
     if (!id) {
       // The club's socket isn't told of a ban or a new name, but the last tournament's is.
       if (socketId) followTournament(socketId, { key, spectator: true }, until, { state: refresh });

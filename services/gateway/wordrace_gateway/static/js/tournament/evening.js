@@ -8,6 +8,7 @@ import { toast } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { reloadRelease } from "../lib/router.js";
+import { eitherSignal } from "../lib/signals.js";
 import { after } from "../lib/time.js";
 import { explain } from "../ui/notices.js";
 import { stayAwake } from "./awake.js";
@@ -53,7 +54,7 @@ export function evening(id, room, signal, page) {
     covering?.end.abort();
     const taken = { matchId, end: new AbortController() };
     covering = taken;
-    return AbortSignal.any([signal, taken.end.signal]);
+    return eitherSignal(signal, taken.end.signal);
   }
 
   function uncover() {

@@ -10,6 +10,7 @@ import { openInvite } from "../../club/invite.js";
 import { clubIds } from "../../club/memory.js";
 import { fill, h, redraw } from "../../lib/dom.js";
 import { noteAddress, reloadRelease, setTitle } from "../../lib/router.js";
+import { eitherSignal } from "../../lib/signals.js";
 import { currentPath } from "../../lib/site.js";
 import { evening } from "../../tournament/evening.js";
 import { button, choice, iconButton } from "../../ui/controls.js";
@@ -57,7 +58,7 @@ const removed = () =>
  */
 export async function inside({ club, me, byCode, tab }, pageSignal) {
   const life = new AbortController();
-  const signal = AbortSignal.any([pageSignal, life.signal]);
+  const signal = eitherSignal(pageSignal, life.signal);
   const head = h("header", "club-head");
   const tabStrip = h("div", "club-tabs");
   const content = h("div");
@@ -127,7 +128,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
     followed = null;
     if (!id) return;
     const end = new AbortController();
-    const view = evening(id, room, AbortSignal.any([signal, end.signal]), { cover, changed });
+    const view = evening(id, room, eitherSignal(signal, end.signal), { cover, changed });
     followed = { id, end, view };
   }
 
