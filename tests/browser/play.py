@@ -17,6 +17,7 @@ from wordrace_game.rules.unsaid import board as boards
 from wordrace_game.rules.unsaid.drop import settle
 from wordrace_game.rules.work import finish
 from wordrace_game.words import load_word_lists
+from wordrace_shared.contracts.formats import NEWEST
 from wordrace_shared.wire.suit_spell import Card
 
 ISOLATES = "[\u2068\u2069]?"
@@ -84,7 +85,9 @@ class Person:
 
 @cache
 def _easy_scoring():
-    position = RULEBOOKS[1]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
+    position = (
+        RULEBOOKS[NEWEST.rules]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
+    )
     return position.parameters.scoring
 
 
@@ -113,7 +116,7 @@ def good_column(seat):
 
 
 def best_plays(deal):
-    lists = load_word_lists("v1")
+    lists = load_word_lists(f"v{NEWEST.rules}")
     cards = tuple(Card(**card) for card in deal)
     anagrams = finish(spellings((card.letter for card in cards), lists))
     return ranked_plays(cards, anagrams, lists, TABLES_V1)

@@ -17,7 +17,7 @@ CHECKOUT = Path(__file__).parents[2]
 GAME_FOLDERS = STATIC / "js" / "games"
 SOURCE_SUFFIXES = {".css", ".html", ".js", ".py", ".webmanifest"}
 # What a game adds to a match, beside the fields of a seat that its listing names.
-MATCH_FIELDS = {"deal", "word_of_the_day"}
+MATCH_FIELDS = {"best_plays", "deal", "word_of_the_day"}
 
 
 @pytest.fixture(scope="module")

@@ -49,25 +49,41 @@ class NoReminders:
 
 
 class AllSwitchedOn:
+    def __init__(self, rules=None):
+        self._rules = rules
+
     async def current(self):
-        return formats.NEWEST
+        return replace(formats.NEWEST, rules=self._rules or formats.NEWEST.rules)
 
 
 class OfflineMatch:
     """`on_entry(offline, frames)` is called after each entry is stored."""
 
-    def __init__(self, game="unsaid", mode="challenge", *, rated=False, seed=0, **options):
-        self.now_ms = NOON_MS
+    def __init__(
+        self,
+        game="unsaid",
+        mode="challenge",
+        *,
+        rated=False,
+        seed=0,
+        rules=None,
+        late_ms=0,
+        **options,
+    ):
+        """`late_ms` is how long after its day's noon the match is made."""
+        self.now_ms = NOON_MS + late_ms
         self.on_entry = lambda offline, frames: None
         self._log = MemoryLog()
         self._skill = NEW_SKILL if rated else None
         self._store = self._new_store()
         self._moves = Moves(self._store, Prizes(self._log, self._clock, SECRET))
         rulebooks = load_rulebooks()
-        lobby = NewMatches(self._store, None, None, rulebooks, AllSwitchedOn(), SECRET, self._clock)
+        lobby = NewMatches(
+            self._store, None, None, rulebooks, AllSwitchedOn(rules), SECRET, self._clock
+        )
         created = run(lobby.challenge(NewMatch(game, "challenge", **options), self.now_ms))
         seed = hashlib.sha256(str(seed).encode()).hexdigest()
-        rules, day = rulebooks[created.rules].games[game], day_of(self.now_ms)
+        rules, day = rulebooks[created.rules].games[game], day_of(NOON_MS)
         setup = finish(rules.set_up(mode, seed, rules.notices(SECRET.value, day)))
         created = replace(created, seed=seed, setup=setup, rated=rated)
         if mode != "challenge":

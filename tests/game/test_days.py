@@ -128,8 +128,9 @@ async def test_new_words_and_points_leave_old_matches_deals_and_maxima_alone(rig
     points = {length: 7 * worth for length, worth in rulebooks.UNSAID_V1.length_points.items()}
     unsaid = Unsaid(lists, msgspec.structs.replace(rulebooks.UNSAID_V1, length_points=points))
     games = {"unsaid": unsaid, "suit_spell": SuitSpell(lists, rulebooks.SUIT_SPELL_V1)}
-    monkeypatch.setitem(rulebooks.RULEBOOKS, 2, lambda: Rulebook(2, "new", games))
-    monkeypatch.setattr(formats, "NEWEST", formats.Formats(2, formats.NEWEST.events))
+    later = formats.NEWEST.rules + 1
+    monkeypatch.setitem(rulebooks.RULEBOOKS, later, lambda: Rulebook(later, "new", games))
+    monkeypatch.setattr(formats, "NEWEST", formats.Formats(later, formats.NEWEST.events))
 
     rig.now_ms += DAY_MS
     upgraded = await rig.worker()
@@ -142,7 +143,7 @@ async def test_new_words_and_points_leave_old_matches_deals_and_maxima_alone(rig
     assert late["seats"][0]["max_score"] == locked["seats"][0]["max_score"]
     race = await rig.race(upgraded)
     rig.now_ms += 240_000
-    assert (await upgraded.ask(cmd.GetRecord(race["id"])))["rules"] == 2
+    assert (await upgraded.ask(cmd.GetRecord(race["id"])))["rules"] == later
 
 
 async def test_words_found_days_late_are_paid_but_make_no_streak(rig, letters):

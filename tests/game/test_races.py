@@ -215,21 +215,23 @@ def test_a_daily_ends_and_shows_its_seed_an_hour_after_its_day():
         assert [str(event.day) for event in offline.events(Ranked)] == ["2026-12-25"]
 
 
-def test_a_hint_lowers_the_ranked_score_only_during_the_deals_own_day():
-    offline = OfflineMatch("suit_spell", "daily")
+@pytest.mark.parametrize(("rules", "hours"), [(1, 12), (2, 13)])
+def test_a_hint_lowers_the_ranked_score_only_while_the_deals_day_counts(rules, hours):
+    offline = OfflineMatch("suit_spell", "daily", rules=rules)
     offline.play(0)
     best = offline.view(0)["seats"][0]["score"]
     offline.move(0, Hint(1, "vowels"))
-    offline.wait(12 * HOUR_MS)
+    offline.wait(hours * HOUR_MS)
     offline.move(0, Hint(2, "max_score"))
     assert [event.score for event in offline.events(Ranked)] == [best, best - 1]
     assert (offline.events(Scored)[-1].score, offline.events(Scored)[-1].on_day) == (best - 4, True)
 
 
-def test_a_first_play_after_the_deals_day_counts_only_in_the_statistics():
-    offline = OfflineMatch("suit_spell", "daily")
+@pytest.mark.parametrize(("rules", "hours"), [(1, 12), (2, 13)])
+def test_a_first_play_after_the_deals_day_counts_only_in_the_statistics(rules, hours):
+    offline = OfflineMatch("suit_spell", "daily", rules=rules)
     offline.move(0, Hint(0, "vowels"))
-    offline.wait(12 * HOUR_MS)
+    offline.wait(hours * HOUR_MS)
     offline.play(0)
     assert [event.on_day for event in offline.events((Scored, Ranked))] == [False]
 
@@ -255,12 +257,15 @@ def test_a_deal_from_the_archive_keeps_its_seed_until_it_is_locked():
     assert offline.view(0)["seed"] == offline.match.terms.seed
 
 
-def test_resigning_at_once_does_not_win_a_rated_race_against_a_rival_who_then_left():
-    offline = OfflineMatch(rated=True).racing()
+@pytest.mark.parametrize(("rules", "placed", "lost"), [(1, [1, 1], 0), (2, [2, 1], 111)])
+def test_resigning_at_once_does_not_win_a_rated_race_against_a_rival_who_then_left(
+    rules, placed, lost
+):
+    offline = OfflineMatch(rated=True, rules=rules).racing()
     offline.resign(0)
     offline.wait(240_000)
-    assert places(offline) == [1, 1]
-    assert [seat["rating_change"] for seat in offline.view()["seats"]] == [0, 0]
+    assert places(offline) == placed
+    assert [seat["rating_change"] for seat in offline.view()["seats"]] == [-lost, lost]
 
 
 def test_a_race_settled_days_late_is_ranked_on_the_day_that_its_clock_ran_out():

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import msgspec
 import pytest
 
@@ -153,8 +155,24 @@ def test_the_deal_shows_to_a_seat_that_started_and_to_spectators_once_all_have()
 
 def test_a_replay_names_the_best_word_until_the_seat_has_matched_it():
     first = play(SUIT_SPELL, START, spell("PEN"))
-    missed = finish(SUIT_SPELL.missed(START, first))
+    missed = finish(SUIT_SPELL.missed(START, first, first))
     assert (missed.words, missed.points, missed.got) == (["PLANET"], 36, 3)
     assert missed.move == {"type": "play", "cards": list(spell("PLANET").cards)}
     for move in (spell("PLANET"), Done(0)):
-        assert finish(SUIT_SPELL.missed(first, play(SUIT_SPELL, first, move))) is None
+        after = play(SUIT_SPELL, first, move)
+        assert finish(SUIT_SPELL.missed(first, after, after)) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "misses"),
+    [
+        (["PEN", "PLANET", "PET"], [None, None, None]),
+        (["PEN", "PLANT", "PET"], [None, ["PLANET"], None]),
+    ],
+)
+def test_only_the_play_that_counted_can_have_missed_the_best_word(words, misses):
+    positions = [START]
+    for word in words:
+        positions.append(play(SUIT_SPELL, positions[-1], spell(word)))
+    found = [finish(SUIT_SPELL.missed(*pair, positions[-1])) for pair in pairwise(positions)]
+    assert [missed and missed.words for missed in found] == misses

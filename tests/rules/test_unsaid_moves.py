@@ -1,13 +1,13 @@
 import random
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from wordrace_game.match.state import position_after
 from wordrace_game.rules.game import Terms
 from wordrace_game.rules.unsaid import board
 from wordrace_game.rules.unsaid.letters import next_block
-from wordrace_game.rules.unsaid.views import OPEN
+from wordrace_game.rules.unsaid.views import OPEN, Sight
 from wordrace_game.rules.work import finish
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Play
 
@@ -166,14 +166,45 @@ def test_reading_only_changed_lines_leaves_no_word_standing(level):
     assert found >= 5
 
 
+def missed_by(before, move, *later):
+    after = play(UNSAID, before, move)
+    return finish(UNSAID.missed(before, after, play(UNSAID, after, *later)))
+
+
+def test_a_word_that_the_player_went_on_to_make_was_not_missed():
+    start = arranged(["", *"AT", "", "", "", ""], "CCQ")
+    assert missed_by(start, Drop(0, 6), Drop(0, 5)).words == ["CAT"]
+    assert missed_by(start, Drop(0, 6), Drop(0, 0)) is None
+    assert missed_by(start, Hold(0), Drop(0, 0, held=True)) is None
+
+
+def shown_staying(position):
+    return [astuple(word) for word in UNSAID.render(position, OPEN)["staying"]]
+
+
+def test_a_word_that_waits_for_the_days_word_is_shown_until_it_clears():
+    start = arranged([*"PLA", "", "", "", ""], "NQT", word="PLANT")
+    waiting = play(UNSAID, start, Drop(0, 3))
+    assert shown_staying(waiting) == [("PLAN", "across", 0, 0, False)]
+    assert shown_staying(play(UNSAID, waiting, Drop(0, 4))) == []
+    assert shown_staying(play(UNSAID, waiting, Drop(0, 6), Drop(0, 4))) == []
+
+
+def test_a_repeat_that_stays_is_shown_unless_a_tile_is_face_down():
+    start = arranged(["TA", *[""] * 6], "C", level="impossible", said=["CAT"])
+    repeated = play(UNSAID, start, Drop(0, 0))
+    assert shown_staying(repeated) == [("CAT", "down", 0, 2, True)]
+    assert UNSAID.render(repeated, Sight(face_up=0))["staying"] == ()
+
+
 def test_a_replay_names_a_better_drop_and_nothing_after_the_best():
     start = arranged(["", *"AT", "", "", "", ""], "CQ")
-    missed = finish(UNSAID.missed(start, play(UNSAID, start, Drop(0, 6))))
+    missed = missed_by(start, Drop(0, 6))
     assert (missed.move, missed.words) == ({"type": "drop", "column": 0}, ["CAT"])
     assert (missed.points, missed.got) == (100, 0)
-    assert finish(UNSAID.missed(start, play(UNSAID, start, Drop(0, 0)))) is None
+    assert missed_by(start, Drop(0, 0)) is None
     holding = play(UNSAID, start, Hold(0))
-    missed = finish(UNSAID.missed(holding, play(UNSAID, holding, Drop(0, 6))))
+    missed = missed_by(holding, Drop(0, 6))
     assert missed.move == {"type": "drop", "column": 0, "held": True}
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from wordrace_shared.contracts import commands as cmd
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Event
 from wordrace_shared.contracts.tournament_commands import AnyTournamentCommand
 from wordrace_shared.log.interface import Log
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.clock import Clock
-from wordrace_shared.wire.service import RuleTables
+from wordrace_shared.wire.service import RuleTables, WordLookUp, WordVerdict
 
 from .daily.day_rules import DayRules
 from .daily.prizes import Prizes
@@ -54,6 +55,7 @@ class Handlers:
         witness: Witness | None = None,
     ) -> None:
         self._clock, self._secret, self._switch = clock, secret, switch
+        self._rulebooks = rulebooks
         self._day_rules = DayRules(log, clock, rulebooks, switch)
         self._prizes = Prizes(log, clock, secret)
         self._visibility = Visibility(log, clock, secret)
@@ -121,6 +123,8 @@ class Handlers:
             case cmd.GetRules():
                 book = await self.new_matches.current_rulebook()
                 return RuleTables(book.version, {n: g.tables() for n, g in book.games.items()})
+            case cmd.LookUpWord():
+                return await self._look_up(c)
             case cmd.GetSigningKey():
                 return self._secret.digest("credentials").hex()
             case cmd.HidePlayer():
@@ -132,6 +136,16 @@ class Handlers:
                 return await self._switch.switch_on(c.formats)
             case _:
                 return await self.tournaments.answer(c)
+
+    async def _look_up(self, c: cmd.LookUpWord) -> WordLookUp:
+        version = (await self._switch.current()).rules if c.rules is None else c.rules
+        if version not in self._rulebooks:
+            detail = f"The rules have versions 1 to {max(self._rulebooks)}."
+            raise Refusal(400, "unknown_rules", detail)
+        games = self._rulebooks[version].games
+        reasons = {name: game.why_not_a_word(c.word) for name, game in games.items()}
+        verdicts = {name: WordVerdict(not reason, reason) for name, reason in reasons.items()}
+        return WordLookUp(c.word, version, verdicts)
 
     async def _change(
         self, match_id: str, player_id: str | None, decision: Decision[Match, Event]

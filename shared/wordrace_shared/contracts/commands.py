@@ -10,7 +10,7 @@ from msgspec import Raw, Struct, field
 
 from ..wire.matches import Match, NewMatch
 from ..wire.records import Record, Replay
-from ..wire.service import RuleTables, Today
+from ..wire.service import RuleTables, Today, WordLookUp
 from .events import Skill, StoredMove
 from .formats import Formats
 from .requests import Reply, Request
@@ -150,6 +150,13 @@ class GetRules(Command[RuleTables], tag="GetRules", frozen=True):
     pass
 
 
+class LookUpWord(Command[WordLookUp], tag="LookUpWord", frozen=True):
+    """`word` is in capitals. `rules` defaults to the version that new matches get."""
+
+    word: str
+    rules: int | None = None
+
+
 class GetSigningKey(Command[str], tag="GetSigningKey", frozen=True):
     """A key in hex for signing credentials. It is the same for all gateways, and tells no seed."""
 
@@ -189,6 +196,7 @@ AnyCommand = (
     | Presence
     | GetToday
     | GetRules
+    | LookUpWord
     | GetSigningKey
     | HidePlayer
     | SwitchOn

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
 from msgspec.structs import fields
 
 from .players import Player, Rating
-from .suit_spell import Card, SuitSpellSeatFields
+from .suit_spell import Card, ScoredPlay, SuitSpellSeatFields
 from .unsaid import UnsaidSeatFields
 
 Slug = Annotated[str, Meta(pattern=r"^[a-z_]+$", max_length=32)]
@@ -63,7 +63,10 @@ class SeatFields(_EveryGamesFields, kw_only=True):
 
 
 class Seat(SeatFields, kw_only=True):
-    """A seat that is taken. `place`, `resigned` and `rating_change` are set at the end."""
+    """A seat that is taken. Its place and what it earned are set at the end.
+
+    `resigned` is true from the moment that it resigns, and is otherwise null until the end.
+    """
 
     seat: int
     player: Player
@@ -76,6 +79,9 @@ class Seat(SeatFields, kw_only=True):
     resigned: bool | None
     rating: Rating | None
     rating_change: int | None
+    rating_after: Rating | None = None
+    # What it has put on the leaderboards. Null if it doesn't count there.
+    ranked_score: int | None = None
 
 
 class SeatChange(SeatFields, kw_only=True):
@@ -85,6 +91,15 @@ class SeatChange(SeatFields, kw_only=True):
     score: int | UnsetType | None = UNSET
     moves: int | UnsetType = UNSET
     finished: bool | UnsetType = UNSET
+
+
+class DailyTimes(Struct):
+    """`counts_until` is when moves stop counting for the day, and is null in the Archive."""
+
+    ends_at: dt.datetime
+    # The day's seed comes out then.
+    closes_at: dt.datetime
+    counts_until: dt.datetime | None
 
 
 class Match(Struct, kw_only=True):
@@ -118,8 +133,16 @@ class Match(Struct, kw_only=True):
     seats: list[Seat]
     # Set on one player's round of a tournament.
     tournament_id: str | None = None
+    # The version of the rules that it is played under.
+    rules: int = 1
+    # While the race goes on, the seat that has won it because every rival has resigned.
+    won_by: int | None = None
+    # Set on a Daily.
+    day: DailyTimes | None = None
 
     # Unsaid. Null in a challenge.
     word_of_the_day: str | UnsetType | None = UNSET
     # Suit Spell. Empty until the viewer may see it.
     deal: list[Card] | UnsetType = UNSET
+    # The plays that score the deal's maximum. Empty until every seat is done and the seed is out.
+    best_plays: list[ScoredPlay] | UnsetType = UNSET

@@ -19,12 +19,14 @@ class RecordSeat(Struct):
     `at_ms` counts from the seat's start, and `score` is the seat's after the move. A hint has the
     `advice` that was given, and a move that was paid for the word of the day has its `streak_day`.
     Unsaid adds the `letter` moved and the `board` after it, and Suit Spell the `word` and `hand`.
+    From version 2 of the rules, a seat that resigned has its `resign_order`, from 1 for the first.
     """
 
     seat: int
     player: Player
     score: int | None
     moves: list[dict[str, Any]]
+    resign_order: int | UnsetType = UNSET
 
 
 class Record(Struct, kw_only=True):

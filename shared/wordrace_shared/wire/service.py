@@ -49,6 +49,21 @@ class RuleTables(Struct):
     catalog: dict[str, GameListing] = {}
 
 
+class WordVerdict(Struct):
+    """`reason` says why a word doesn't count."""
+
+    counts: bool
+    reason: str | None
+
+
+class WordLookUp(Struct):
+    """`word` is as the games spell it, and `games` has each one's verdict under those `rules`."""
+
+    word: str
+    rules: int
+    games: dict[str, WordVerdict]
+
+
 class Problem(Struct):
     """RFC 9457. `code` is stable, and `detail` tells a person what to do."""
 

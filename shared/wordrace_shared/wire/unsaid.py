@@ -25,6 +25,17 @@ class FoundWord(Struct, frozen=True, gc=False):
     points: int
 
 
+class StayingWord(Struct, frozen=True, gc=False):
+    """A word that is still on the board: a `repeat` on a level that keeps them, or else one that
+    waits for the word of the day."""
+
+    word: str
+    direction: Literal["across", "down"]
+    column: int
+    row: int
+    repeat: bool
+
+
 class Step(Struct, frozen=True, gc=False):
     words: tuple[FoundWord, ...]
     chain: int
@@ -52,6 +63,8 @@ class UnsaidSeatFields(Struct, kw_only=True):
     # The game's fresh words, in order.
     said: list[str] | UnsetType = UNSET
     word_found: bool | UnsetType = UNSET
+    # Empty while a tile on the board may be face down.
+    staying: list[StayingWord] | UnsetType = UNSET
     # Null unless the last move was a drop.
     last: DropResult | UnsetType | None = UNSET
     # Where that drop's letter landed, and which it was.

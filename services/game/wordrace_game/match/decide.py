@@ -16,7 +16,8 @@ from wordrace_shared.wire.matches import CancelReason
 
 from ..aggregate import Draft
 from . import due_times
-from .results import counts_as_it_goes, earnings, verdict
+from .earnings import counts_as_it_goes, earnings
+from .results import verdict
 from .state import Match
 
 MatchDraft = Draft[Match, ev.Event]

@@ -1,6 +1,6 @@
 """When a match next changes by time alone. `deadlines/` is what wakes it then."""
 
-from wordrace_shared.contracts.dates import day_closes_ms, day_of
+from wordrace_shared.contracts.dates import day_closes_ms, day_end_ms, day_of
 
 from .state import Match, Seat
 
@@ -44,10 +44,22 @@ def due_ms(match: Match) -> int | None:
     return deadline_ms(match)
 
 
+def counts_until_ms(match: Match) -> int | None:
+    """When a Daily's moves stop counting for its day. None if it was begun after that day."""
+    day = match.created.date
+    if day is None or match.created.mode != "daily":
+        return None
+    if not match.info.archive:
+        return day_closes_ms(day)
+    if day_of(match.created_at_ms) > day:
+        return None
+    return day_closes_ms(day) if match.rules.archive_overtime else day_end_ms(day)
+
+
 def scored_on_its_day(match: Match) -> bool:
     scores = (played for seat in match.seats for played in seat.moves if played.score is not None)
     first = next(scores, None)
-    return first is not None and day_of(first.at_ms) == match.created.date
+    return first is not None and first.at_ms < (counts_until_ms(match) or 0)
 
 
 def _left_open(match: Match) -> bool:

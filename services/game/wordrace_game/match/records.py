@@ -27,7 +27,8 @@ def record(match: Match) -> Work[Record]:
     for number, seat in enumerate(match.seats):
         player = Player(seat.player_id, "", seat.bot)
         moves = yield from _recorded_moves(match, seat)
-        seats.append(RecordSeat(number, player, seat.position.score, moves))
+        order = seat.resign_order if seat.resigned and match.rules.resign_in_order else UNSET
+        seats.append(RecordSeat(number, player, seat.position.score, moves, order))
     return Record(
         format=TOURNAMENT_RECORD_FORMAT if match.round else RECORD_FORMAT,
         rules=created.rules,
@@ -61,7 +62,7 @@ def replay(match: Match, cursor: str | None) -> Work[Fields]:
     text = cursor or "0"
     if not (text.isascii() and text.isdecimal() and len(text) < 9 and int(text) <= len(timeline)):
         raise Refusal(400, "bad_cursor", "Use the `next_cursor` of the page before.")
-    fresh = {"position": match.opening, "moves": (), "finished": False, "resigned": False}
+    fresh = {"position": match.opening, "moves": (), "finished": False, "resign_order": 0}
     seats = tuple(replace(seat, **fresh) for seat in match.seats)
     state = replace(match, seats=seats, in_step=False)
     page: Fields = {"start": views.snapshot(state, None), "steps": [], "next_cursor": None}
@@ -75,18 +76,18 @@ def replay(match: Match, cursor: str | None) -> Work[Fields]:
         moved = Moved(played.seat, as_stored(played.move), played.advice, played.streak_day)
         before, state = state, evolve(state, moved, played.at_ms)
         if index >= int(text):
-            step = msgspec.json.encode((yield from _step(before, state, played, at_ms)))
+            step = msgspec.json.encode((yield from _step(before, state, match, played, at_ms)))
             page["steps"].append(Raw(step))
             page_bytes += len(step)
     return page
 
 
-def _step(before: Match, after: Match, played: PlayedMove, at_ms: int) -> Work[Fields]:
+def _step(before: Match, after: Match, end: Match, played: PlayedMove, at_ms: int) -> Work[Fields]:
     number, move = played.seat, played.move
     old, new = (views.play_of(state, None, number) for state in (before, after))
     missed = None
     if not isinstance(move, Resign):
-        positions = before.seats[number].position, after.seats[number].position
+        positions = [state.seats[number].position for state in (before, after, end)]
         missed = yield from after.game.missed(*positions)
     change = views.difference(number, old, new)
     return {"at_ms": at_ms, "move": _as_sent(move), "change": change, "missed": missed}

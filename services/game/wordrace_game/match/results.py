@@ -1,12 +1,9 @@
-"""Who won, and what a match earns its players."""
+"""Who has won a match, and where each seat is placed."""
 
-import datetime as dt
 import math
 
 from wordrace_shared.contracts import events as ev
-from wordrace_shared.contracts.dates import day_of
 
-from .due_times import STANDARD_CLOCK_S, scored_on_its_day
 from .skills import skill_changes
 from .state import Match, Seat
 
@@ -19,19 +16,50 @@ def verdict(match: Match) -> ev.Finished | ev.Cancelled:
     if created.mode != "challenge" or match.in_round:
         result = ev.SeatResult(0, seats[0].position.score, place=1, resigned=seats[0].resigned)
         return ev.Finished(winners=(), results=(result,))
-    if sum(bool(seat.moves) for seat in seats) < (1 if created.rated else 2):
+    if not _counts(match):
         return ev.Cancelled("too_few_moves")
 
-    resigned = [seat.resigned or (created.rated and not seat.moves) for seat in seats]
-    keys = [(resigned[number], *_merit(match, seat)) for number, seat in enumerate(seats)]
+    quits = [_quit_at(match, seat) for seat in seats]
+    keys = [(-quits[number], *_merit(match, seat)) for number, seat in enumerate(seats)]
     places = [1 + sum(other < key for other in keys) for key in keys]
     skills = [seat.skill for seat in seats if seat.skill is not None]
     changes = skill_changes(skills, places) if created.rated else [None] * len(seats)
     results = tuple(
-        ev.SeatResult(n, seat.position.score, places[n], resigned[n], changes[n])
+        ev.SeatResult(n, seat.position.score, places[n], quits[n] < math.inf, changes[n])
         for n, seat in enumerate(seats)
     )
     return ev.Finished(tuple(n for n, place in enumerate(places) if place == 1), results)
+
+
+def last_standing(match: Match) -> int | None:
+    """The seat that has won whatever it does now, because all of its rivals have resigned."""
+    seats = match.seats
+    orders = [seat.resign_order or math.inf for seat in seats]
+    if not match.rules.resign_in_order or len(seats) < 2 or orders.count(math.inf) > 1:
+        return None
+    if match.seats_open or not _counts(match):
+        return None
+    return orders.index(max(orders))
+
+
+def _counts(match: Match) -> bool:
+    """Enough seats have moved for the race to have a result."""
+    return sum(bool(seat.moves) for seat in match.seats) >= (1 if match.created.rated else 2)
+
+
+def _quit_at(match: Match, seat: Seat) -> float:
+    """The earlier the worse, and infinite for a seat that stayed.
+
+    A rated seat that never moved is taken to have resigned as the race ended.
+    """
+    absent = match.created.rated and not seat.moves
+    if not (seat.resigned or absent):
+        return math.inf
+    if not match.rules.resign_in_order:
+        return 0
+    if (last := last_standing(match)) is not None and match.seats[last] is seat:
+        return math.inf
+    return seat.resign_order or len(match.seats)
 
 
 def _merit(match: Match, seat: Seat) -> tuple[float, float]:
@@ -42,31 +70,3 @@ def _merit(match: Match, seat: Seat) -> tuple[float, float]:
     forfeit = match.created.rated and not all(each.moves for each in match.seats)
     timed = match.info.ties_by_time and not forfeit
     return math.inf if score is None else -score, taken_ms if timed else 0
-
-
-def counts_as_it_goes(match: Match) -> bool:
-    """A Daily with no deadline may never be finished, so each of its moves counts at once."""
-    return match.created.mode == "daily" and match.info.archive
-
-
-def earnings(match: Match, number: int, at_ms: int) -> list[ev.Event]:
-    """The seat's standing for its player's statistics and for the leaderboards."""
-    seat, created = match.seats[number], match.created
-    score = seat.position.score
-    if score is None or not seat.moves:
-        return []
-    day: dt.date = day_of(at_ms)
-    on_day = False
-    ranked = created.mode != "challenge" or (
-        created.pace == "live" and created.clock_s == STANDARD_CLOCK_S and not match.in_round
-    )
-    if created.mode == "daily" and created.date is not None:
-        on_day = not match.info.archive or scored_on_its_day(match)
-        ranked = not match.info.archive or day == created.date
-        day = created.date
-
-    events: list[ev.Event] = [ev.Scored(number, score, match.game.tags(seat.position), on_day)]
-    if ranked and not seat.bot:
-        reached_ms = next(played.at_ms for played in seat.moves if played.score == score)
-        events.append(ev.Ranked(number, score, reached_ms, day))
-    return events

@@ -16,7 +16,7 @@ from ..rules.game import Fields
 from ..rules.moves import as_stored
 from . import views
 from .decide import MatchDraft, pass_time
-from .results import earnings
+from .earnings import earnings
 from .state import Match
 
 

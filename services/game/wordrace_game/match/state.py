@@ -14,7 +14,7 @@ from wordrace_shared.wire.matches import CancelReason, Status
 
 from ..rules.game import Game, Terms
 from ..rules.moves import Move, Resign
-from ..rules.rulebook import Rulebook
+from ..rules.rulebook import MatchRules, Rulebook
 
 
 class PlayedMove(Struct, frozen=True, gc=False):
@@ -38,7 +38,12 @@ class Seat(Struct, frozen=True):
     deadline_ms: int | None = None
     started: bool = False
     finished: bool = False
-    resigned: bool = False
+    # 1 for the first seat to resign, 2 for the second, and 0 if this one hasn't.
+    resign_order: int = 0
+
+    @property
+    def resigned(self) -> bool:
+        return self.resign_order > 0
 
 
 class Match(Struct, frozen=True):
@@ -48,6 +53,7 @@ class Match(Struct, frozen=True):
     created: ev.Created
     created_at_ms: int
     game: Game[Any, Any]
+    rules: MatchRules
     terms: Terms
     opening: Any
     in_step: bool
@@ -97,6 +103,7 @@ def begin(match_id: str, created: ev.Created, at_ms: int, rulebook: Rulebook) ->
         created=created,
         created_at_ms=at_ms,
         game=game,
+        rules=rulebook.match_rules,
         terms=terms,
         opening=game.start(terms),
         in_step=created.mode == "challenge" and (created.rated or not live),
@@ -161,7 +168,7 @@ def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
         history=(*seat.history, position) if match.in_step else (),
         moves=(*seat.moves, played),
         finished=resigned or position.finished,
-        resigned=resigned,
+        resign_order=1 + sum(each.resigned for each in match.seats) if resigned else 0,
     )
 
 

@@ -9,9 +9,12 @@ from msgspec import Raw, Struct
 
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts import ratings
-from wordrace_shared.contracts.dates import to_datetime
+from wordrace_shared.contracts.dates import day_closes_ms, day_end_ms, to_datetime
 
 from ..rules.game import Fields
+from .due_times import counts_until_ms
+from .earnings import ranked_score
+from .results import last_standing
 from .state import Match, Seat, commitment_to
 
 _encode = msgspec.json.Encoder().encode
@@ -26,6 +29,7 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "game": created.game,
         "mode": created.mode,
         "level": created.level,
+        "rules": created.rules,
         "version": match.version,
         "status": match.status,
         "pace": created.pace,
@@ -41,12 +45,25 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "seed": created.seed if match.seed_out else None,
         "you": viewer,
         "winners": match.outcome.winners if match.outcome else (),
+        "won_by": None if match.over else last_standing(match),
+        "day": _day(match),
         "cancel_reason": match.cancel_reason,
         "next_match_id": match.next_match_id,
         "rematch_of": created.rematch_of,
         "tournament_id": match.round.tournament_id if match.round else None,
         "seats": [_whole_seat(match, viewer, number) for number in range(len(match.seats))],
         **match.game.match_fields(match, viewer),
+    }
+
+
+def _day(match: Match) -> Fields | None:
+    day = match.created.date
+    if day is None or match.created.mode != "daily":
+        return None
+    return {
+        "ends_at": moment(day_end_ms(day)),
+        "closes_at": moment(day_closes_ms(day)),
+        "counts_until": moment(counts_until_ms(match)),
     }
 
 
@@ -87,7 +104,7 @@ class Updates:
 
     def frames(self, before: Match | None, after: Match, events: Sequence[ev.Event]) -> list[Raw]:
         """One for each seat and then the spectators', or none if viewers need a snapshot."""
-        if before is None or not _CARRIED_BY_UPDATES.issuperset(map(type, events)):
+        if before is None or not _carried_by_updates(before, after, events):
             self._shown, self._version = [], 0
             return []
         numbers = range(len(after.seats))
@@ -108,6 +125,17 @@ class Updates:
                         seats.append(change)
         update = {"type": "update", "version": after.version, "status": after.status}
         return [Raw(_encode({**update, "seats": seats})) for seats in told]
+
+
+def _carried_by_updates(before: Match, after: Match, events: Sequence[ev.Event]) -> bool:
+    """Released clients take `resigned` only from a snapshot."""
+    if not _CARRIED_BY_UPDATES.issuperset(map(type, events)):
+        return False
+    orders = [seat.resign_order for seat in after.seats]
+    return not any(orders) or (
+        orders == [seat.resign_order for seat in before.seats]
+        and last_standing(before) == last_standing(after)
+    )
 
 
 def _plays(
@@ -141,9 +169,13 @@ def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
         "starts_at": moment(seat.starts_at_ms),
         "deadline": moment(seat.deadline_ms),
         "place": result.place if result and not match.in_round else None,
-        "resigned": result.resigned if result else None,
+        "resigned": result.resigned if result else seat.resigned or None,
+        "ranked_score": ranked_score(match, seat),
         "rating": ratings.shown(seat.skill) if seat.skill else None,
         "rating_change": ratings.shown_change(seat.skill, change)
+        if seat.skill and change
+        else None,
+        "rating_after": ratings.shown(ratings.add(seat.skill, change))
         if seat.skill and change
         else None,
         **play_of(match, viewer, number),

@@ -158,12 +158,20 @@ class Game(ABC, Generic[P, Sight]):
         """What a record notes beside a move, so that a changed move can be named. Plain JSON."""
         return {}
 
+    def has_played(self, position: P) -> bool:
+        """Override this if a seat has a score before it has made any move that could earn one."""
+        return True
+
+    def why_not_a_word(self, word: str) -> str | None:
+        """For a look-up of letters from A to Z. None if the word counts."""
+        return "This game has no words."
+
     def tags(self, position: P) -> tuple[str, ...]:
         """Feats to count in the player's statistics."""
         return ()
 
-    def missed(self, before: P, after: P) -> Work[MissedMove | None]:
-        """For a replay, the best move that scores more at once than the one that was made."""
+    def missed(self, before: P, after: P, end: P) -> Work[MissedMove | None]:
+        """For a replay, a better move than the one made, unless the seat made up for it later."""
         yield from ()
         return None
 

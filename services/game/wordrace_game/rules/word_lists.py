@@ -12,3 +12,9 @@ class WordLists:
     # The sets of seven letters that a deal may have, each in alphabetical order.
     racks: tuple[str, ...]
     sha256: str
+
+
+def why_unlisted(word: str, shortest: int, longest: int) -> str:
+    if shortest <= len(word) <= longest:
+        return "It is not in the word list."
+    return f"A word has {shortest} to {longest} letters."

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, Meta, Struct
+from msgspec.structs import replace
 
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
@@ -45,7 +46,7 @@ def check(record: Record) -> None:
             except (Disproved, Refusal, ValueError, msgspec.ValidationError) as error:
                 raise Disproved(f"Seat {number}, move {n} doesn't hold. {error}") from None
         _check_seat(match, number, seat, record)
-    _check_result(match, record)
+    _check_result(_in_resign_order(match, record), record)
 
 
 def summary(record: Record) -> str:
@@ -161,6 +162,25 @@ def _check_seat(match: Match, number: int, seat: RecordSeat, record: Record) -> 
         )
     if record.mode == "endless" and not played.finished and record.cancel_reason is None:
         raise Disproved(f"Seat {number}'s moves stop before its game is over.")
+
+
+def _in_resign_order(match: Match, record: Record) -> Match:
+    """The seats were replayed one after another, so the order has to come from the record."""
+    given = {
+        seat.resign_order: seat.seat for seat in record.seats if seat.resign_order is not UNSET
+    }
+    resigned = [number for number, seat in enumerate(match.seats) if seat.resigned]
+    if not match.rules.resign_in_order and not given:
+        return match
+    if sorted(given) != list(range(1, len(given) + 1)) or sorted(given.values()) != resigned:
+        raise Disproved("The order of resigning doesn't agree with which seats resigned.")
+    times = [match.seats[given[order]].moves[-1].at_ms for order in sorted(given)]
+    # Only a live race's seats count their times from one start.
+    if record.pace == "live" and times != sorted(times):
+        raise Disproved("The order of resigning doesn't agree with the times of the moves.")
+    orders = {number: order for order, number in given.items()}
+    seats = [replace(seat, resign_order=orders.get(n, 0)) for n, seat in enumerate(match.seats)]
+    return replace(match, seats=tuple(seats))
 
 
 def _check_result(match: Match, record: Record) -> None:

@@ -2,21 +2,22 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
 
 from wordrace_shared.wire.matches import Mode, Strength
 from wordrace_shared.wire.records import MissedMove
-from wordrace_shared.wire.suit_spell import Readout, ScoredPlay
+from wordrace_shared.wire.suit_spell import Card, Readout, ScoredPlay
 
 from ..abilities import HouseBot, Preview
 from ..daily_draws import as_seed, pick_of_the_day, secret_number
 from ..dice import Dice
-from ..game import Fields, Game, Terms
+from ..game import Fields, Game, MatchFacts, Terms
 from ..moves import Move
-from ..word_lists import WordLists
-from ..work import Work
+from ..word_lists import WordLists, why_unlisted
+from ..work import Work, finish
 from . import bots, views
 from . import position as positions
 from .deal import draw_deal, with_rack
@@ -26,6 +27,8 @@ from .rule_tables import Tables
 from .solver import DEAL_SIZE, SHORTEST_PLAY, count_vowels, ranked_plays, spellings
 
 _PERFECT = "perfect"
+MAX_BEST_PLAYS = 5
+_DEALS_CACHED = 1024
 
 
 class SuitSpell(Game[Position, views.Sight]):
@@ -33,13 +36,13 @@ class SuitSpell(Game[Position, views.Sight]):
     moves = (Play, Hint, Done)
     look = staticmethod(views.look)
     render = staticmethod(views.render)
-    match_fields = staticmethod(views.match_fields)
 
     def __init__(self, lists: WordLists, tables: Tables) -> None:
         self._lists = lists
         self._tables = tables
         self.preview = Preview(tuple[int, ...], self._preview)
         self.house_bot = HouseBot(self._bot_move)
+        self._best_plays = lru_cache(_DEALS_CACHED)(self._find_best_plays)
 
     def offers(self, mode: str, level: str) -> bool:
         return mode in ("challenge", "daily") and level == "standard"
@@ -67,6 +70,17 @@ class SuitSpell(Game[Position, views.Sight]):
             return positions.take_hint(position, move.hint, self._tables)
         return replace(position, finished=True)
 
+    def match_fields(self, match: MatchFacts[Position], viewer: int | None) -> Fields:
+        deal = views.deal_shown(match, viewer)
+        spoils_nothing = match.seed_out and all(seat.finished for seat in match.seats)
+        return {
+            "deal": deal,
+            "best_plays": self._best_plays(deal) if deal and spoils_nothing else (),
+        }
+
+    def why_not_a_word(self, word: str) -> str | None:
+        return None if word in self._lists.valid else why_unlisted(word, SHORTEST_PLAY, DEAL_SIZE)
+
     def witness(self, before: Position, after: Position) -> Fields:
         if after.plays == before.plays:
             return {}
@@ -92,17 +106,21 @@ class SuitSpell(Game[Position, views.Sight]):
     def _bot_move(
         self, position: Position, n: int, strength: Strength, luck: int
     ) -> Work[tuple[Move, int]]:
-        plays = yield from self._plays(position)
+        plays = yield from self._plays(position.puzzle.deal)
         familiar = [play for play in plays if play.word in self._lists.familiar]
         return bots.choose(position, familiar, n, bots.STYLES[strength], Dice(f"{luck}:{n}"))
 
-    def missed(self, before: Position, after: Position) -> Work[MissedMove | None]:
-        """Only where the seat's own best, this play included, falls short of the maximum."""
-        own_best = after.best_play
-        if after.plays == before.plays or not own_best or own_best.score >= after.puzzle.max_score:
+    def missed(self, before: Position, after: Position, end: Position) -> Work[MissedMove | None]:
+        """Only a seat's best play counts, so only that one can miss, by falling short."""
+        yield from ()
+        own = end.best_play
+        if own is None or after.plays[len(before.plays) :] != (own,):
             return None
-        best = (yield from self._plays(before))[0]
-        points, got = after.after_hints(best.score), after.after_hints(after.plays[-1].score)
+        if own.score >= end.puzzle.max_score:
+            return None
+        played = {play.word for play in end.plays}
+        best = min(self._best_plays(end.puzzle.deal), key=lambda play: play.word in played)
+        points, got = end.after_hints(best.score), end.after_hints(own.score)
         return MissedMove({"type": "play", "cards": list(best.cards)}, [best.word], points, got)
 
     def tables(self) -> Fields:
@@ -122,7 +140,10 @@ class SuitSpell(Game[Position, views.Sight]):
     def _read(self, position: Position, cards: Sequence[int]) -> Readout:
         return positions.read(position.puzzle, cards, self._lists.valid, self._tables)
 
-    def _plays(self, position: Position) -> Work[list[ScoredPlay]]:
-        deal = position.puzzle.deal
+    def _find_best_plays(self, deal: tuple[Card, ...]) -> tuple[ScoredPlay, ...]:
+        plays = finish(self._plays(deal))[:MAX_BEST_PLAYS]
+        return tuple(play for play in plays if play.score == plays[0].score)
+
+    def _plays(self, deal: tuple[Card, ...]) -> Work[list[ScoredPlay]]:
         anagrams = yield from spellings((card.letter for card in deal), self._lists)
         return ranked_plays(deal, anagrams, self._lists, self._tables)

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from msgspec.structs import replace
 
-from wordrace_shared.wire.suit_spell import ScoredPlay
+from wordrace_shared.wire.suit_spell import Card, ScoredPlay
 
 from ..game import Fields, MatchFacts
 from .position import Position
@@ -64,7 +64,7 @@ def render(position: Position, sight: Sight) -> Fields:
     }
 
 
-def match_fields(match: MatchFacts[Position], viewer: int | None) -> Fields:
+def deal_shown(match: MatchFacts[Position], viewer: int | None) -> tuple[Card, ...]:
     started = [facts.started for facts in match.seats]
     if viewer is not None:
         visible = started[viewer]
@@ -72,4 +72,4 @@ def match_fields(match: MatchFacts[Position], viewer: int | None) -> Fields:
         visible = any(started)
     else:
         visible = match.terms.mode == "challenge" and not match.seats_open and all(started)
-    return {"deal": match.seats[0].position.puzzle.deal if visible and started else ()}
+    return match.seats[0].position.puzzle.deal if visible and started else ()

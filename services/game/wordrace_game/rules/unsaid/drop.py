@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from wordrace_shared.wire.unsaid import DropResult, FoundWord, Step
+from wordrace_shared.wire.unsaid import DropResult, FoundWord, StayingWord, Step
 
 from . import board as boards
 from .board import ALL_LINES, EMPTY, EMPTY_BOARD, LINE_SQUARES, LINES, LINES_THROUGH, SIZE
@@ -86,6 +86,20 @@ def settle(
     points = sum([step.points for step in steps]) * (tables.sweep_multiplier if sweep else 1)
     result = DropResult(tuple(steps), sweep, prize, points + prize)
     return Settled(board, result, squares, fresh, streak, word_found)
+
+
+def staying(scoring: Scoring, board: str, said: Container[str]) -> list[StayingWord]:
+    """The words on a board at rest. Each is either waiting, or a repeat that its level keeps."""
+    keeps_repeats = scoring.level.repeat == "stays"
+    if not keeps_repeats and scoring.word_of_the_day is None:
+        return []
+    words = []
+    for line in ALL_LINES:
+        for start, word in outermost(scoring.finder.spans(board[LINES[line]])):
+            column, row = divmod(LINE_SQUARES[line][start], SIZE)
+            direction: Direction = "across" if line < SIZE else "down"
+            words.append(StayingWord(word, direction, column, row, keeps_repeats and word in said))
+    return words
 
 
 def prize_points(tables: Tables, streak_day: int, *, down: bool) -> int:

@@ -11,13 +11,13 @@ from ..daily_draws import pick_of_the_day
 from ..dice import Dice
 from ..game import Fields, Game, MatchFacts, Terms
 from ..moves import Move
-from ..word_lists import WordLists
+from ..word_lists import WordLists, why_unlisted
 from ..work import Work
 from . import bots, views
 from . import position as positions
-from .board import to_columns
+from .board import SIZE, to_columns
 from .drop import Scoring
-from .finder import Finder
+from .finder import SHORTEST, Finder
 from .labels import describe
 from .moves import Drop, Hint, Hold
 from .position import Parameters, Position
@@ -36,7 +36,7 @@ class Unsaid(Game[Position, views.Sight]):
     race = RACE
 
     def __init__(self, lists: WordLists, tables: Tables) -> None:
-        self._daily_words = lists.daily
+        self._valid, self._daily_words = lists.valid, lists.daily
         self._tables = tables
         self._finder = Finder(lists, tables.familiar_length)
         self.advice = Advice(_find_hint, _show_hint)
@@ -81,15 +81,26 @@ class Unsaid(Game[Position, views.Sight]):
             return {}
         return {"letter": letter, "board": ",".join(to_columns(after.board))}
 
+    def has_played(self, position: Position) -> bool:
+        """A letter has been dropped."""
+        return position.used > (position.held is not None)
+
+    def why_not_a_word(self, word: str) -> str | None:
+        if word in self._finder.words:
+            return None
+        if word in self._valid:
+            return f"A word of up to {self._tables.familiar_length} letters must be a familiar one."
+        return why_unlisted(word, SHORTEST, SIZE)
+
     def tags(self, position: Position) -> tuple[str, ...]:
         return position.feats
 
     def match_fields(self, match: MatchFacts[Position], viewer: int | None) -> Fields:
         return {_WORD: match.terms.setup.get(_WORD)}
 
-    def missed(self, before: Position, after: Position) -> Work[MissedMove | None]:
+    def missed(self, before: Position, after: Position, end: Position) -> Work[MissedMove | None]:
         yield
-        return missed_drop(before, after)
+        return missed_drop(before, after, end)
 
     def tables(self) -> Fields:
         return describe(self._tables)

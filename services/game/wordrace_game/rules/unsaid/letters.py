@@ -1,8 +1,10 @@
 """The letters that a seed gives. Any block can be made without those before it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from hashlib import sha256
 
-from .rule_tables import Level
+from .rule_tables import Level, Tables
 
 _ROUNDS_PER_BLOCK = 12
 
@@ -18,6 +20,23 @@ def next_block(seed: str, level: Level, made: int) -> str:
     consonants = iter(draw("consonants", level.consonants, level.pattern.count("C")))
     pattern = draw("pattern", level.pattern, len(level.pattern))
     return "".join([next(vowels if kind == "V" else consonants) for kind in pattern])
+
+
+def always_dealt(words: Iterable[str], tables: Tables) -> tuple[str, ...]:
+    """The words whose letters all come in every level's Daily, whatever its seed."""
+    dealt = [_sure_letters(level, tables.letters["daily"]) for level in tables.levels.values()]
+    return tuple(word for word in words if all(Counter(word) <= sure for sure in dealt))
+
+
+def _sure_letters(level: Level, length: int) -> Counter[str]:
+    """The contents of each bag, as many times as the first `length` letters must empty it."""
+    rounds = length // len(level.pattern)
+    bags = {"V": level.vowels, "C": level.consonants}
+    return Counter(
+        "".join(
+            bag * (rounds * level.pattern.count(kind) // len(bag)) for kind, bag in bags.items()
+        )
+    )
 
 
 def _stream(seed: str, name: str, items: str, start: int, count: int) -> str:

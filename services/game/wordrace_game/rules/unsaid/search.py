@@ -81,9 +81,10 @@ def _chances(scoring: Scoring, board: str) -> int:
     return sum([scoring.finder.chances(board[line]) for line in boards.LINES])
 
 
-def missed_drop(before: Position, after: Position) -> MissedMove | None:
+def missed_drop(before: Position, after: Position, end: Position) -> MissedMove | None:
     """The best drop on offer, from the queue or the slot, if it beats the drop or hold made.
 
+    It must make a word that the seat had still not made by the `end`, and it names only those.
     The day's prize for another drop is left out: it depends on the player's other games.
     """
     if after.last is None and after.used == before.used:
@@ -95,8 +96,8 @@ def missed_drop(before: Position, after: Position) -> MissedMove | None:
         for column in boards.open_columns(before.board):
             other = drop(before, column, from_slot=from_slot, streak_day=0)
             points = other.score - before.score
-            if points > most and other.last:
+            words = [word for word in other.said[len(before.said) :] if word not in end.said]
+            if points > most and words:
                 move = {"type": "drop", "column": column} | ({"held": True} if from_slot else {})
-                words = [found.word for step in other.last.result.steps for found in step.words]
                 best, most = MissedMove(move, words, points, got), points
     return best

@@ -11,6 +11,7 @@ from wordrace_shared.wire.unsaid import DropResult
 
 from ..game import Fields, MatchFacts
 from .board import EMPTY_BOARD, to_columns
+from .drop import staying
 from .position import IN_VIEW, LastDrop, Position, mark
 
 FACE_DOWN = "?"
@@ -92,8 +93,10 @@ def render(position: Position, sight: Sight) -> Fields:
     if sight.face_up is not None:
         letters = letters[: sight.face_up].ljust(len(letters), FACE_DOWN)
     # In a close race only the queue is ahead of what is face up, and no tile is.
-    if sight.face_up is not None and position.used > sight.face_up:
-        limit = mark(sight.face_up)
+    if sight.face_up is None or position.used <= sight.face_up:
+        stays = tuple(staying(parameters.scoring, board, said))
+    else:
+        stays, limit = (), mark(sight.face_up)
         if board != EMPTY_BOARD:
             board = _masked(board, position.marks, limit)
         said = tuple(map(_masked, said, position.said_marks, [limit] * len(said)))
@@ -113,6 +116,7 @@ def render(position: Position, sight: Sight) -> Fields:
         "letters_left": parameters.length - used,
         "said": said,
         "word_found": position.word_found,
+        "staying": stays,
         "last": result,
         "last_column": last.column if last else None,
         "last_letter": letters[last.place] if last else None,
