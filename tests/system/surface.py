@@ -35,7 +35,7 @@ BODIES = {
     "tournaments/{tournament_id}/cut": {"round": 1},
     "tournaments/{tournament_id}/reactions": {"emoji": "clap"},
 }
-QUERIES = {"cards": "0,1,2"}
+QUERIES = {"cards": "0,1,2", "word": "cat"}
 
 
 class Route(NamedTuple):

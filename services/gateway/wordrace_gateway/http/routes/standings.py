@@ -34,6 +34,7 @@ from .common import (
     relay,
     viewer_id,
 )
+from .words import look_up_word
 
 Around = Annotated[str | None, Parameter(description="Centre the page on the player of this id.")]
 
@@ -160,6 +161,7 @@ async def _check_shown(request: Call, *player_ids: str) -> None:
 HANDLERS = [
     get_today,
     get_rules,
+    look_up_word,
     get_leaderboard,
     get_ratings,
     get_live_matches,
