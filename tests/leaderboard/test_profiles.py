@@ -1,5 +1,6 @@
 import datetime as dt
 
+from tests.leaderboard.evenings import played
 from tests.leaderboard.histories import (
     NOON_MS,
     TODAY,
@@ -11,6 +12,7 @@ from tests.leaderboard.histories import (
     running,
 )
 from wordrace_shared.contracts import queries
+from wordrace_shared.contracts.dates import day_closes_ms, to_datetime
 from wordrace_shared.contracts.events import Cancelled, Scored, Skill
 from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.wire.players import Rating
@@ -66,8 +68,9 @@ async def test_statistics_and_rivalries_count_each_race_once(projected):
     best = race({ANN: 30, BOB: 20, CAT: 30}, tags=("echo", "echo"))
     await projected.feed(best, race({ANN: 5, BOB: 6}, tags=("mirror",)), race({ANN: 2, BOB: 1}))
     await projected.feed(running([ANN, BOB]).then(Scored(0, 99)))
+    tags, top = {"echo": 2, "mirror": 1}, (30, best.key)
     assert (await projected.ask(queries.GetProfile(ANN))).statistics == [
-        Statistics("unsaid", "challenge", "hard", 3, 2, 37, 30, best.key, {"echo": 2, "mirror": 1})
+        Statistics("unsaid", "challenge", "hard", 3, 1, 37, *top, tags, 1, *top)
     ]
     assert await projected.ask(queries.GetHeadToHead(ANN, BOB)) == HeadToHead(2, 1, 0)
     assert await projected.ask(queries.GetHeadToHead(BOB, ANN)) == HeadToHead(1, 2, 0)
@@ -138,3 +141,43 @@ async def test_live_races_list_people_first_and_then_by_rating(projected):
     await projected.feed(bots, mixed, people, strong, *unseen)
     expected = [history.key for history in (strong, people, mixed, bots)]
     assert await listed(projected, queries.GetLiveMatches()) == expected
+
+
+async def statistics_of(projected, who, **options):
+    (statistics,) = (await projected.ask(queries.GetProfile(who, **options))).statistics
+    return statistics
+
+
+async def test_the_top_score_is_of_every_game_played_and_the_best_is_the_boards(projected):
+    archive = deal(ANN, YESTERDAY, 50, on_day=False)
+    await projected.feed(archive, deal(ANN, TODAY, 2))
+    shown = await statistics_of(projected, ANN)
+    assert (shown.best, shown.top_score, shown.top_match_id) == (2, 50, archive.key)
+    await projected.feed(archive.then(Cancelled("voided")))
+    assert (await statistics_of(projected, ANN)).top_score == 2
+
+
+async def test_a_round_that_is_level_at_the_top_is_a_draw_and_a_private_score_stays_private(
+    projected,
+):
+    await projected.feed(
+        *played({ANN: 5, BOB: 5, CAT: 1}, {ANN: 3, BOB: 2, CAT: 2}, public=True),
+        *played({ANN: 90, BOB: 90}),
+    )
+    public, own = await statistics_of(projected, ANN), await statistics_of(projected, ANN, own=True)
+    assert (public.wins, public.draws, public.top_score) == (1, 1, 5)
+    assert (own.wins, own.draws, own.top_score) == (1, 2, 90)
+
+
+async def test_a_row_says_when_its_replay_comes_out_until_it_has(projected):
+    await projected.feed(deal(ANN, TODAY, 9), deal(BOB, YESTERDAY, 8))
+    closes_ms = day_closes_ms(TODAY)
+
+    async def times(now_ms):
+        board = await projected.ask(
+            queries.GetLeaderboard("suit_spell", "daily", "standard"), now_ms
+        )
+        return [entry.replay_at for entry in board.entries]
+
+    assert await times(NOON_MS) == await times(closes_ms - 1) == [to_datetime(closes_ms), None]
+    assert await times(closes_ms) == [None, None]

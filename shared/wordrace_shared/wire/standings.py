@@ -16,6 +16,8 @@ class LeaderboardEntry(Struct):
     player: Player
     score: int
     match_id: str
+    # When its replay comes out, if that is still to come.
+    replay_at: dt.datetime | None = None
 
 
 class Leaderboard(Struct):
@@ -78,7 +80,11 @@ class LevelRating(Struct):
 
 
 class Statistics(Struct):
-    """One game, mode and level. `best` is the leaderboard's, and `tags` counts feats by name."""
+    """One game, mode and level. `tags` counts feats by name.
+
+    `best` is the leaderboard's, and `top_score` is the highest of all the games `played`.
+    `draws` counts first places that were shared, which are not among the `wins`.
+    """
 
     game: str
     mode: Mode
@@ -89,6 +95,9 @@ class Statistics(Struct):
     best: int | None
     best_match_id: str | None
     tags: dict[str, int]
+    draws: int = 0
+    top_score: int | None = None
+    top_match_id: str | None = None
 
 
 class Streak(Struct):

@@ -18,7 +18,14 @@ from wordrace_leaderboard.database import SCHEMA
 from wordrace_leaderboard.ingest import accepted, losses
 from wordrace_leaderboard.projections.match_state import Match
 from wordrace_leaderboard.projections.progress import STATE_TABLES
-from wordrace_leaderboard.projections.rows import DailyRow, ResultRow, ScoreRow, SeatRow
+from wordrace_leaderboard.projections.rows import (
+    SHARED_WINS,
+    DailyRow,
+    ResultRow,
+    ScoreRow,
+    SeatRow,
+    UnrankedRow,
+)
 from wordrace_leaderboard.projections.writer import States, decode_match, decode_tournament
 from wordrace_shared.tournaments.state import Tournament
 
@@ -27,6 +34,7 @@ COLUMNS = {
     "seats": SeatRow._fields,
     "dailies": DailyRow._fields,
     "scores": ScoreRow._fields,
+    "unranked": UnrankedRow._fields,
     "results": ResultRow._fields,
 }
 
@@ -56,6 +64,11 @@ async def note_tables(
                 sums[table] -= hash(row)
         async for row in _rows(database, "tallies", ("player_id", "topic", "name", "amount")):
             sums["tallies"] -= hash(row[:3]) * row[3]
+        if not await accepted.has_table(database, f"{SCHEMA}.unranked"):
+            # An earlier release's tables get both of these from one migration.
+            sums["tallies"] -= sums[SHARED_WINS]
+            del sums["unranked"]
+        del sums[SHARED_WINS]
     for table in sorted(name for name, difference in sums.items() if difference):
         findings.add(Verdict.TABLES, f"table {table}", "its rows aren't those of the matches")
     return {partition: cursor.sequence for partition, cursor in cursors.items()}
@@ -80,7 +93,9 @@ async def _note_states(
             spool.add_projected(projected(key, states.matches.get(key) or states.tournaments[key]))
             for name in COLUMNS:
                 sums[name] += sum(map(hash, getattr(made, name)))
-            sums["tallies"] += sum(hash(name) * amount for name, amount in made.tallies.items())
+            for tally, amount in made.tallies.items():
+                sums["tallies"] += hash(tally) * amount
+                sums[SHARED_WINS] += hash(tally) * amount * (tally[2] == SHARED_WINS)
     return sums
 
 

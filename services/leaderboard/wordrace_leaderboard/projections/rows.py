@@ -16,6 +16,8 @@ from .limits import MAX_AMOUNT
 from .match_state import Match, Seat
 
 TAG = "tag:"
+# The tally `wins` counts every first place, and this one counts those that were shared.
+SHARED_WINS = "shared_wins"
 
 
 class SeatRow(NamedTuple):
@@ -45,6 +47,13 @@ class ScoreRow(NamedTuple):
     score: int
 
 
+class UnrankedRow(NamedTuple):
+    player_id: str
+    topic: str
+    match_id: str
+    score: int
+
+
 class ResultRow(NamedTuple):
     club_id: str
     finished_ms: int
@@ -60,6 +69,7 @@ class Rows:
     seats: set[SeatRow] = field(default_factory=set)
     dailies: set[DailyRow] = field(default_factory=set)
     scores: set[ScoreRow] = field(default_factory=set)
+    unranked: set[UnrankedRow] = field(default_factory=set)
     results: set[ResultRow] = field(default_factory=set)
     # By player, topic and name.
     tallies: Counter[tuple[str, str, str]] = field(default_factory=Counter)
@@ -86,8 +96,8 @@ def _add_round(rows: Rows, match: Match, public: bool) -> None:
     for number, seat in match.seats.items():
         where = (seat.player_id, match.created_ms, match.id)
         rows.seats.add(SeatRow(*where, open=False, public=public and finished, limited=False))
-        for name, amount in _statistics(match, number, seat) if finished else ():
-            rows.tallies[seat.player_id, topic, name] += amount
+        if finished:
+            _add_statistics(rows, topic, match, number, seat)
 
 
 def _add_seat(rows: Rows, match: Match, number: int, seat: Seat) -> None:
@@ -105,8 +115,7 @@ def _add_seat(rows: Rows, match: Match, number: int, seat: Seat) -> None:
         for window in boards.WINDOWS:
             board = boards.board(series, window, seat.ranked.day)
             rows.scores.add(ScoreRow(player_id, board, key, match.id, seat.ranked.score))
-    for name, amount in _statistics(match, number, seat):
-        rows.tallies[player_id, series, name] += amount
+    _add_statistics(rows, series, match, number, seat)
     if seat.result and (change := seat.result.skill_change) and player_id not in HOUSE_BOTS:
         board = boards.rating_board(match.game, match.level)
         rows.tallies[player_id, board, "mu_milli"] += change.mu_milli
@@ -115,18 +124,20 @@ def _add_seat(rows: Rows, match: Match, number: int, seat: Seat) -> None:
         rows.tallies[player_id, board, "games_as_bot"] += seat.bot
 
 
-def _statistics(match: Match, number: int, seat: Seat) -> Iterator[tuple[str, int]]:
-    if match.mode == "challenge":
-        # Until the end, a total would give away a score that the match keeps from its viewers.
-        if match.open or not (seat.result or seat.scored):
-            return
-        yield "wins", number in match.winners
-    elif not seat.scored:
+def _add_statistics(rows: Rows, topic: str, match: Match, number: int, seat: Seat) -> None:
+    scored, racing = seat.scored, match.mode == "challenge"
+    # Until the end, a total would give away a score that the match keeps from its viewers.
+    if (racing and match.open) or not (scored or (racing and seat.result)):
         return
-    yield "played", 1
-    if seat.scored:
-        yield "total_score", seat.scored.score
-        yield from ((TAG + tag, 1) for tag in seat.scored.tags)
+    amounts = [("played", 1)]
+    if number in match.winners:
+        amounts += [("wins", 1), (SHARED_WINS, len(match.winners) > 1)]
+    if scored:
+        amounts += [("total_score", scored.score), *((TAG + tag, 1) for tag in scored.tags)]
+        if not seat.ranked or seat.ranked.score != scored.score:
+            rows.unranked.add(UnrankedRow(seat.player_id, topic, match.id, scored.score))
+    for name, amount in amounts:
+        rows.tallies[seat.player_id, topic, name] += amount
 
 
 def _rivalries(match: Match) -> Iterator[tuple[str, str, str]]:

@@ -1,5 +1,6 @@
 """All that one tournament adds to the tables. Its rounds' matches add the rest, in `rows`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from wordrace_shared.tournaments.state import Tournament
 from wordrace_shared.tournaments.summaries import summary
 
 from . import boards
-from .rows import ResultRow, Rows, statistics_topic
+from .rows import SHARED_WINS, ResultRow, Rows, statistics_topic
 
 # Any number of players can tie, and a full page of tournaments must fit in one NATS message.
 MAX_LISTED_WINNERS = 20
@@ -59,10 +60,13 @@ def add_standings(rows: Rows, tournaments: Iterable[Tournament]) -> None:
             statistics_topic(boards.series(plan.game, "challenge", plan.level), created.public)
             for plan in created.rounds
         ]
-        for row in standings(state):
-            for topic, earned in zip(topics, row.rounds, strict=False):
+        table = standings(state)
+        firsts = Counter(n for row in table for n, own in enumerate(row.rounds) if own.place == 1)
+        for row in table:
+            for n, earned in enumerate(row.rounds):
                 if earned.place == 1:
-                    rows.tallies[row.player_id, topic, "wins"] += 1
+                    rows.tallies[row.player_id, topics[n], "wins"] += 1
+                    rows.tallies[row.player_id, topics[n], SHARED_WINS] += firsts[n] > 1
             if state.status == "finished":
                 played = any(earned.score is not None for earned in row.rounds)
                 where = (created.club_id, state.since_ms, state.id)

@@ -91,6 +91,7 @@ _DAILIES = _Table(
     "dailies", rows.DailyRow._fields[:4], ("text", "text", "date", "text", "int8", "bool", "bool")
 )
 _SCORES = _Table("scores", rows.ScoreRow._fields[:4], ("text", "text", "bytea", "text", "int8"))
+_UNRANKED = _Table("unranked", rows.UnrankedRow._fields[:3], ("text", "text", "text", "int8"))
 _RESULTS = _Table(
     "results", rows.ResultRow._fields[:4], ("text", "int8", "text", "text", "int4", "bool", "bool")
 )
@@ -207,6 +208,7 @@ async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spo
     await _replace(db, _SEATS, old.seats, new.seats)
     await _replace(db, _DAILIES, old.dailies, new.dailies)
     await _replace(db, _SCORES, old.scores, new.scores)
+    await _replace(db, _UNRANKED, old.unranked, new.unranked)
     await _replace(db, _RESULTS, old.results, new.results)
     changes = new.tallies.copy()
     changes.subtract(old.tallies)

@@ -48,7 +48,7 @@ async def _read(db: database.Connection, query: queries.AnyQuery, now_ms: int) -
         case queries.GetLiveMatches():
             return await lists.live(db, query)
         case queries.GetClubDay():
-            return await clubs.day(db, query)
+            return await clubs.day(db, query, now_ms)
         case queries.GetSeason():
             return await clubs.season(db, query)
         case queries.GetPastTournaments():

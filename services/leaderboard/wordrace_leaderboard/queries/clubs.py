@@ -13,13 +13,15 @@ from ..database import Connection
 from ..projections import boards
 from ..projections.limits import MAX_TIME_MS
 from .arguments import checked_club, checked_player, unnamed
+from .replays import note_replay_times
 
 # A past season also has those who have left, so it can be longer than a club.
 MAX_SEASON_ROWS = 4 * MAX_MEMBERS
 
 
-async def day(db: Connection, query: GetClubDay) -> list[LeaderboardEntry]:
+async def day(db: Connection, query: GetClubDay, now_ms: int) -> list[LeaderboardEntry]:
     check_game(query.game, "daily", query.level, status=404)
+    series = boards.series(query.game, "daily", query.level)
     # OFFSET keeps the planner to one probe for each member, however long the board is.
     found = await db.fetch(
         """SELECT member, score, match_id FROM unnest($1::text[]) AS member, LATERAL (
@@ -27,12 +29,14 @@ async def day(db: Connection, query: GetClubDay) -> list[LeaderboardEntry]:
                WHERE player_id = member AND board = $2 OFFSET 0) AS place
            ORDER BY key""",
         _members(query.player_ids),
-        boards.board(boards.series(query.game, "daily", query.level), "day", query.date),
+        boards.board(series, "day", query.date),
     )
-    return [
+    entries = [
         LeaderboardEntry(rank, unnamed(player_id), score, match_id)
         for rank, (player_id, score, match_id) in enumerate(found, 1)
     ]
+    await note_replay_times(db, series, entries, now_ms)
+    return entries
 
 
 async def season(db: Connection, query: GetSeason) -> list[SeasonEntry]:

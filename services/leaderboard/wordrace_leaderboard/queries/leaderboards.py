@@ -11,6 +11,7 @@ from wordrace_shared.wire.standings import Leaderboard, LeaderboardEntry, Rating
 from ..database import Connection
 from ..projections import boards, ranking
 from .arguments import bad_cursor, check_level, checked_limit, read_cursor, unnamed, write_cursor
+from .replays import note_replay_times
 
 
 async def scores(db: Connection, query: GetLeaderboard, now_ms: int) -> Leaderboard:
@@ -27,6 +28,8 @@ async def scores(db: Connection, query: GetLeaderboard, now_ms: int) -> Leaderbo
         LeaderboardEntry(rank, unnamed(place.player_id), place.score, place.match_id)
         for rank, place in enumerate(page.places, page.first_rank)
     ]
+    if query.mode == "daily":
+        await note_replay_times(db, series, entries, now_ms)
     return Leaderboard(entries, _next_cursor(page))
 
 

@@ -3,6 +3,7 @@
 import datetime as dt
 from calendar import monthrange
 from collections import Counter
+from typing import NamedTuple
 
 from wordrace_shared.contracts import queries
 from wordrace_shared.contracts.events import Skill
@@ -21,7 +22,6 @@ from wordrace_shared.wire.standings import (
 
 from ..database import Connection
 from ..projections import boards, places, rows, tallies
-from ..projections.ranking import Place
 from .arguments import check_level, checked_player, unnamed
 from .streaks import streak
 
@@ -32,6 +32,11 @@ _SERIES = {
     for mode in info.modes
     for level in info.levels
 }
+
+
+class _Score(NamedTuple):
+    score: int
+    match_id: str
 
 
 async def skill(db: Connection, query: queries.GetSkill) -> Skill:
@@ -48,14 +53,20 @@ async def profile(db: Connection, query: queries.GetProfile, now_ms: int) -> Pro
     for topic, series in private.items():
         sums[player_id, series].update(sums[player_id, topic])
     found = await places.best_scores(db, [(player_id, boards.all_time(s)) for s in _SERIES])
-    bests = {place.board: place for place in found}
+    bests = {place.board: _Score(place.score, place.match_id) for place in found}
+    unranked = await _best_unranked(db, player_id, private)
     ratings = [
         LevelRating(game, level, shown(own), own.games)
         for game, level in _LEVELS
         if (own := rows.skill_from(sums[player_id, boards.rating_board(game, level)])).games
     ]
     statistics = [
-        _statistics(*names, sums[player_id, series], bests.get(boards.all_time(series)))
+        _statistics(
+            *names,
+            sums[player_id, series],
+            bests.get(boards.all_time(series)),
+            unranked.get(series),
+        )
         for series, names in _SERIES.items()
         if sums[player_id, series] or boards.all_time(series) in bests
     ]
@@ -63,19 +74,44 @@ async def profile(db: Connection, query: queries.GetProfile, now_ms: int) -> Pro
     return Profile(player, ratings, statistics, await _streaks(db, query, now_ms))
 
 
+async def _best_unranked(
+    db: Connection, player_id: str, private: dict[str, str]
+) -> dict[str, _Score]:
+    """By series. `private` gives the series of each private topic that counts."""
+    found = await db.fetch(
+        """SELECT wanted, score, match_id FROM unnest($2::text[]) AS wanted, LATERAL (
+               SELECT score, match_id FROM unranked WHERE player_id = $1 AND topic = wanted
+               ORDER BY score DESC, match_id LIMIT 1) AS best
+           ORDER BY score""",
+        *(player_id, [*_SERIES, *private]),
+    )
+    return {private.get(topic, topic): _Score(*best) for topic, *best in found}
+
+
 def _statistics(
-    game: str, mode: Mode, level: str, sums: Counter[str], best: Place | None
+    game: str,
+    mode: Mode,
+    level: str,
+    sums: Counter[str],
+    best: _Score | None,
+    unranked: _Score | None,
 ) -> Statistics:
+    top = max(filter(None, (best, unranked)), key=lambda each: each.score, default=None)
+    # The release before doesn't keep this sum, so it can be out until a rebuild.
+    draws = max(0, min(sums[rows.SHARED_WINS], sums["wins"]))
     return Statistics(
         game=game,
         mode=mode,
         level=level,
         played=sums["played"],
-        wins=sums["wins"],
+        wins=sums["wins"] - draws,
         total_score=sums["total_score"],
         best=best.score if best else None,
         best_match_id=best.match_id if best else None,
         tags={n.removeprefix(rows.TAG): sums[n] for n in sorted(sums) if n.startswith(rows.TAG)},
+        draws=draws,
+        top_score=top.score if top else None,
+        top_match_id=top.match_id if top else None,
     )
 
 
