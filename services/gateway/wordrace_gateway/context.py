@@ -34,6 +34,7 @@ from .players import tokens
 from .players.credentials import Credentials
 from .players.directory import Directory
 from .players.mentions import players_in
+from .sockets.board_topic import LeaderboardTopic
 from .sockets.match_room import MatchRoom
 from .sockets.open_sockets import OpenSockets
 from .sockets.private_sockets import PrivateSockets
@@ -134,6 +135,9 @@ class Gateway:
             self.directory.forget(change.player_id)
             for room in self._rooms():
                 room.refresh_name(change.player_id)
+            # Nothing here knows whose names a board's page has.
+            for board in self.topics.of_kind(LeaderboardTopic):
+                board.refresh()
 
     def announce_club(self, change: ClubChanged) -> None:
         change.sender = self.id

@@ -24,7 +24,7 @@ from ..clubs.refusals import unknown_club
 from ..context import Gateway
 from ..decoding import decode
 from ..players.credentials import Caller
-from ..sockets.board_topic import BoardTopic
+from ..sockets.board_topic import BoardTopic, LeaderboardTopic
 from ..sockets.match_room import MatchRoom
 from ..sockets.private_sockets import Permit
 from ..sockets.topics import Topic
@@ -93,12 +93,12 @@ async def _club(gateway: Gateway, connection: AnyConnection, club_id: str) -> Ad
 
 async def _scores(_: Gateway, __: AnyConnection, game: str, mode: str, level: str) -> Admission:
     check_game(game, mode, level, status=404)
-    return Admission(BoardTopic(subjects.board(game, mode, level)))
+    return Admission(LeaderboardTopic(subjects.board(game, mode, level)))
 
 
 async def _ratings(_: Gateway, __: AnyConnection, game: str, level: str) -> Admission:
     check_game(game, "challenge", level, status=404)
-    return Admission(BoardTopic(subjects.board(game, "rating", level)))
+    return Admission(LeaderboardTopic(subjects.board(game, "rating", level)))
 
 
 ROUTES: dict[str, Callable[..., Awaitable[Admission]]] = {

@@ -48,3 +48,7 @@ class BoardTopic(Topic):
         self._resting = False
         if self._owed:
             self.refresh()
+
+
+class LeaderboardTopic(BoardTopic):
+    """A public board, which any player may be on. A club's page follows a plain `BoardTopic`."""
