@@ -4,6 +4,7 @@ import datetime as dt
 import statistics
 import time
 from collections import Counter
+from functools import partial
 
 from wordrace_game.rules.daily_draws import ARCHIVE_START
 from wordrace_game.rules.suit_spell.deal import draw_deal
@@ -13,7 +14,8 @@ from wordrace_game.rules.unsaid.moves import Drop
 from wordrace_game.rules.unsaid.search import HINT_WIDTH, best_column
 from wordrace_game.rules.work import finish
 
-from .support import LISTS, SECRET, SUIT_SPELL, UNSAID, play, suit_spell_terms, unsaid_terms
+from .newest import LISTS, SUIT_SPELL, UNSAID
+from .support import SECRET, play, suit_spell_terms, unsaid_terms
 
 STRENGTHS = ("novice", "adept", "master")
 
@@ -77,7 +79,8 @@ def main():
     best_plays = [best for _, best in daily_deals(3650)]
     for counts in (Counter(len(p.word) for p in best_plays), Counter(p.hand for p in best_plays)):
         print({key: f"{count / len(best_plays):.1%}" for key, count in sorted(counts.items())})
-    for game, make_terms in ((UNSAID, unsaid_terms), (SUIT_SPELL, suit_spell_terms)):
+    deals = partial(suit_spell_terms, game=SUIT_SPELL)
+    for game, make_terms in ((UNSAID, unsaid_terms), (SUIT_SPELL, deals)):
         for strength in STRENGTHS:
             ends = [bot_game(game, make_terms(number=n), strength, n)[0] for n in range(200)]
             print(type(game).__name__, strength, statistics.median(end.score for end in ends))

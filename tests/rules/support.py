@@ -58,8 +58,8 @@ def unsaid_terms(mode="challenge", level="hard", number=0, word="PLANT", paid=Fa
     return Terms(mode, level, seed(number), setup, paid)
 
 
-def suit_spell_terms(mode="challenge", number=0):
-    return Terms(mode, "standard", seed(number), finish(SUIT_SPELL.set_up(mode, seed(number), {})))
+def suit_spell_terms(mode="challenge", number=0, game=SUIT_SPELL):
+    return Terms(mode, "standard", seed(number), finish(game.set_up(mode, seed(number), {})))
 
 
 def worked_terms(mode="challenge", index=0):

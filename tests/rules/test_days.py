@@ -11,7 +11,8 @@ from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1, Theme
 from wordrace_game.rules.work import finish
 
 from .measure import daily_deals, days
-from .support import LISTS, SECRET, SUIT_SPELL, UNSAID, seed, suit_spell_terms
+from .newest import LISTS, SUIT_SPELL, UNSAID
+from .support import SECRET, seed, suit_spell_terms
 
 DAYS = 3650
 FAMILIAR = Counter("".join(sorted(word)) for word in LISTS.familiar)
@@ -110,7 +111,7 @@ def test_every_game_level_day_and_secret_has_a_seed_of_its_own():
 
 
 def test_a_setup_that_the_seed_does_not_give_is_named():
-    terms = suit_spell_terms()
+    terms = suit_spell_terms(game=SUIT_SPELL)
     assert SUIT_SPELL.check_setup(terms) is None
     for key, value in [
         ("deal", terms.setup["deal"][::-1]),
