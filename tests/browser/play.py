@@ -8,16 +8,14 @@ from functools import cache
 import httpx
 from playwright.sync_api import expect
 
+from tests.rules.newest import LISTS, UNSAID
 from tests.support.stack import wait_until
-from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.game import Terms
 from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.suit_spell.solver import ranked_plays, spellings
 from wordrace_game.rules.unsaid import board as boards
 from wordrace_game.rules.unsaid.drop import settle
 from wordrace_game.rules.work import finish
-from wordrace_game.words import load_word_lists
-from wordrace_shared.contracts.formats import NEWEST
 from wordrace_shared.wire.suit_spell import Card
 
 ISOLATES = "[\u2068\u2069]?"
@@ -85,10 +83,7 @@ class Person:
 
 @cache
 def _easy_scoring():
-    position = (
-        RULEBOOKS[NEWEST.rules]().games["unsaid"].start(Terms("challenge", "easy", "0" * 64, {}))
-    )
-    return position.parameters.scoring
+    return UNSAID.start(Terms("challenge", "easy", "0" * 64, {})).parameters.scoring
 
 
 def settled(columns, letter, column, said=()):
@@ -116,10 +111,9 @@ def good_column(seat):
 
 
 def best_plays(deal):
-    lists = load_word_lists(f"v{NEWEST.rules}")
     cards = tuple(Card(**card) for card in deal)
-    anagrams = finish(spellings((card.letter for card in cards), lists))
-    return ranked_plays(cards, anagrams, lists, TABLES_V1)
+    anagrams = finish(spellings((card.letter for card in cards), LISTS))
+    return ranked_plays(cards, anagrams, LISTS, TABLES_V1)
 
 
 def press(page, name):

@@ -30,7 +30,7 @@ def release_without(stack, pattern):
     """Serves the home page that the gateway would, if the games' folders lacked these files."""
     kept = {n: file for n, file in ASSETS.files.items() if not re.match(f"js/games/{pattern}", n)}
     template = page_template(replace(ASSETS, files=kept), "home", PublicUrl())
-    body = render_page(template, SITE_PREVIEW, stack.url, "/")
+    body = render_page(template, SITE_PREVIEW, stack.url, "/", "")
     reply = {"body": body, "content_type": "text/html"}
 
     def serve(page):

@@ -55,7 +55,7 @@ def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person)
     player.drop(match_id)
     heading(page, "You win!")
     change = player.seat(match_id)["rating_change"]
-    expect(page.locator(".rating-change b").first).to_have_text(f"+{change}")
+    expect(page.locator(".rating-change").first).to_contain_text(f"+{change}")
     inspect(page, "result-rated")
 
     wait_until(lambda: player.get(f"/players/{player.id}/versus/{rival.id}")["wins"])
@@ -166,7 +166,7 @@ def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, p
     expect(page).to_have_url(re.compile("suit_spell"))
     page.get_by_role("link", name="Daily").click()
     rows = page.locator(".standings .name")
-    expect(rows).to_have_text(names[:20])
+    expect(rows).to_have_text([*names[:20], names[-1]])
     inspect(page, "leaderboard")
     page.get_by_role("link", name="Next page").click()
     expect(rows).to_have_text(names[20:])
@@ -179,10 +179,10 @@ def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, p
     expect(page.get_by_text("Nobody here yet")).to_be_visible()
     page.get_by_label("Day", exact=True).fill("2027-02-03")
     press(page, "Show")
-    expect(rows).to_have_text(names[:20])
+    expect(rows).to_have_text([*names[:20], names[-1]])
     page.get_by_role("link", name="Week").click()
     expect(page).to_have_url(re.compile("window=week"))
-    expect(rows).to_have_text(names[:20])
+    expect(rows).to_have_text([*names[:20], names[-1]])
 
 
 def test_unknown_expired_and_withdrawn_matches_each_say_so(stack, visit, person):

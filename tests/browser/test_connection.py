@@ -174,8 +174,72 @@ def test_loading_and_offline_have_screens_and_the_page_comes_back(stack, link, v
     heading(page, "You're offline")
     inspect(page, "offline-start")
     link.mend()
-    page.get_by_role("link", name="Try again").click()
     heading(page, "Live now")
+
+
+def test_moves_made_offline_outlive_a_reload(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    page = visit(f"{link.url}/m/{match_id}", player, tolerate=BROKEN, service_workers="allow")
+    watcher = visit(f"{link.url}/m/{match_id}", tolerate=BROKEN)
+    await_letter(page)
+    expect(watcher.locator(".board")).to_be_visible()
+    page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+    link.losing = {"down"}
+    page.keyboard.press("1")
+    moves_stored(player, match_id, 1)
+    link.cut()
+    expect(page.locator(".reconnecting")).to_have_text("Reconnecting… Your moves are kept.")
+    expect(watcher.locator(".reconnecting")).to_have_text("Reconnecting…")
+    page.keyboard.type("357")
+    page.reload()
+    heading(page, "You're offline")
+    link.mend()
+    seat = moves_stored(player, match_id, 4)
+    assert [len(column) for column in seat["columns"]] == [1, 0, 1, 0, 1, 0, 1]
+    await_board(page, seat["columns"])
+    wait_until(lambda: page.evaluate("localStorage['wordrace.moves']") == "[]")
+
+
+def test_with_no_storage_no_move_is_said_to_be_kept(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    full = "Storage.prototype.setItem = () => { throw new DOMException('full') }"
+    page = visit(
+        f"{link.url}/m/{match_id}",
+        player,
+        tolerate=BROKEN,
+        before=lambda page: page.add_init_script(full),
+    )
+    await_letter(page)
+    link.cut()
+    expect(page.locator(".reconnecting")).to_contain_text("Keep this page open")
+    page.keyboard.type("12")
+    link.mend()
+    moves_stored(player, match_id, 2)
+
+
+def test_the_outbox_and_the_devices_copy_are_bounded(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(mode="endless")
+    page = visit(f"{link.url}/rules", player, tolerate=BROKEN)
+    connect = """async (id) => {
+      const main = document.querySelector("script[type=module]").src;
+      const {keepMoves} = await import(new URL("match/kept-moves.js", main));
+      const {connect} = await import(new URL("match/connection.js", main));
+      for (let n = 0; n < 20; n++) keepMoves(`old${n}`, "someone", [{n, type: "hold"}]);
+      let full = 0;
+      const on = {link() {}, refusal() {}, full: () => full++};
+      const life = new AbortController();
+      const connection = await new Promise((ready) => {
+        const made = connect(id, life.signal, {...on, state: () => ready(made)});
+      });
+      life.abort();
+      for (let n = 0; n < 66; n++) connection.send({type: "hold"});
+      const kept = JSON.parse(localStorage["wordrace.moves"]);
+      return [full, kept.length, kept.at(-1)[2].length];
+    }"""
+    assert page.evaluate(connect, match_id) == [2, 8, 64]
 
 
 def test_a_new_guest_whose_join_is_answered_slowly_is_never_shown_as_watching(stack, visit, person):

@@ -128,4 +128,8 @@ def test_phones_screen_and_api_agree_after_three_rounds_and_a_restart(new_stack,
     expect(screen.locator(".runners-up li").first).to_be_visible(timeout=60_000)
     podium = screen.evaluate(READ_PODIUM)
     assert len(podium) >= 10
+    # A step that more than four share names only the first three.
+    for rank in "123":
+        sharers = [row for row in table if row[0] == rank]
+        table = [row for row in table if len(sharers) <= 4 or row not in sharers[3:]]
     assert podium == table[: len(podium)]

@@ -44,7 +44,7 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     host = visit(stack.url, permissions=["clipboard-read", "clipboard-write"])
     heading(host, "Same letters")
     inspect(host, "home")
-    host.get_by_label("Hard").check()
+    host.locator(".hero").get_by_label("Hard").check()
     press(host, "Challenge a friend")
     inspect(host, "challenge-form")
     press(host, "Create the race")

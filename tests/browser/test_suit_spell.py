@@ -83,7 +83,8 @@ def test_today_is_played_to_its_locked_screen_and_shared_without_spoilers(stack,
     press(page, "Share")
     await_toast(page, "Copied")
     title, *lines, url = page.evaluate("navigator.clipboard.readText()").splitlines()
-    assert title.startswith("Wordrace: Suit Spell") and url == f"{stack.url}/daily/suit_spell"
+    assert title.startswith("Wordrace: Suit Spell")
+    assert url == f"{stack.url}/daily/suit_spell?date=2027-03-10"
     assert re.fullmatch(r"\d+% of the best with 1 hint(\n[🟩⬜]{5}){3}", "\n".join(lines))
 
 

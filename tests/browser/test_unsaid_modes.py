@@ -1,5 +1,6 @@
 """Unsaid alone: Daily, Endless and the walk-through."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -98,7 +99,7 @@ def test_a_hint_and_a_hold_keep_their_cost_through_a_reload(stack, visit):
 
 def test_endless_ends_when_the_board_is_full(stack, visit):
     page = visit(stack.url, has_touch=True)
-    page.get_by_label("Impossible").check()
+    page.get_by_role("group", name="Endless level").get_by_label("Impossible").check()
     press(page, "Play Endless")
     match_id = match_id_of(page)
     await_letter(page)
@@ -156,3 +157,33 @@ def test_the_walk_through_teaches_both_games_and_leads_to_a_race(stack, visit):
     page.keyboard.press("Enter")
     press(page, "Race a bot")
     expect(page.locator(".seat .tag")).to_have_text("Bot")
+
+
+def test_a_word_that_waits_is_marked_and_explained(stack, visit, person):
+    """No seed can be chosen here, so the socket's frames are given the board of a PLANT day."""
+    player, sockets = person(stack), []
+    match_id = player.create(mode="endless")
+    match = player.match(match_id) | {"word_of_the_day": "PLANT"}
+
+    def show(letters, staying):
+        seat = match["seats"][0] | {"columns": [*letters, *[""] * (7 - len(letters))]}
+        shown = match | {"seats": [seat | {"staying": staying}]}
+        frame = {"type": "snapshot", "match": shown, "now": stack.now().isoformat()}
+        sockets[-1].send(json.dumps(frame))
+
+    page = visit(
+        f"{stack.url}/m/{match_id}",
+        player,
+        before=lambda page: page.route_web_socket("**/ws", lambda each: sockets.append(each)),
+    )
+    wait_until(lambda: page.evaluate("true") and sockets)
+    show("PLA", [])
+    await_letter(page)
+    show("PLAN", [{"word": "PLAN", "direction": "across", "column": 0, "row": 0, "repeat": False}])
+    expect(page.locator("[data-staying=waiting]")).to_have_count(4)
+    expect(page.locator(".combo")).to_have_text("PLAN waits, since it could still become PLANT.")
+    expect(page.locator(".prize")).to_contain_text("PLAN waits")
+    inspect(page, "waiting-word")
+    show("", [])
+    expect(page.locator("[data-staying]")).to_have_count(0)
+    expect(page.locator("main")).not_to_contain_text("PLAN waits")

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from tests.gateway.clients import Client, drop, refusal, until
-from wordrace_game.words import load_word_lists
+from tests.rules.newest import LISTS
 
 
 async def test_a_guest_needs_no_body_and_gets_a_cookie_that_scripts_cannot_read(stranger):
@@ -185,7 +185,7 @@ async def test_a_daily_has_a_preview_a_qr_code_and_a_place_in_the_calendar(ann):
 
 async def test_only_its_player_sees_which_hands_a_daily_made(stranger, ann, bob):
     match = await ann.post("matches", {"game": "suit_spell", "mode": "daily"})
-    letters, words = [card["letter"] for card in match["deal"]], load_word_lists("v1").valid
+    letters, words = [card["letter"] for card in match["deal"]], LISTS.valid
     orders = (order for size in (3, 4, 5) for order in itertools.permutations(range(7), size))
     cards = next(order for order in orders if "".join(letters[at] for at in order) in words)
     await ann.post(f"matches/{match['id']}/moves", {"n": 0, "type": "play", "cards": cards})

@@ -112,3 +112,39 @@ def test_any_text_is_refused_or_becomes_a_name_that_stays_as_it_is(text):
         return
     assert names.checked(name.text) == name
     assert len(names.numbered(name.text, 12345678).text) <= 32
+
+
+ENGLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
+FAMILY = "\U0001f468\u200d\U0001f469\u200d\U0001f467\u200d\U0001f466"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Jo \U0001fa77",  # a pink heart, from Unicode 15
+        "Jo \U0001fae9",  # a face with bags under its eyes, from 16
+        "Jo \U0001faff",  # set aside for an emoji to come
+        "Jo \u2764\ufe0f\u200d\U0001f525",
+        "Jo 1\ufe0f\u20e3",
+        f"Jo {ENGLAND}",
+        "The Okonkwo-Fitzgeralds of Leeds"[:30] + FAMILY,
+        "\U0001e4d0\U0001e4d1",  # Nag Mundari, from 15
+    ],
+)
+def test_emoji_and_letters_that_are_newer_than_python_are_taken(name):
+    assert names.checked(name).text == name
+
+
+@pytest.mark.parametrize(
+    "pasted", ["\ufeffJo", "\u202aJo\u202c", "Jo\u200e", "\u200bJo\u200b", "Jo\ufffc", "J\xado\n"]
+)
+def test_what_copying_brings_along_unseen_is_dropped(pasted):
+    assert names.checked(pasted).text == "Jo"
+
+
+def test_a_name_is_judged_by_tables_newer_than_this_pythons():
+    assert names.checked("\U00010d50\U00010d71").caseless_key == "\U00010d70\U00010d71"  # Garay
+
+
+def test_a_number_never_cuts_an_emoji_in_two():
+    assert names.numbered("x" * 29 + FAMILY * 3, 2).text == "x" * 29 + FAMILY + " 2"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.gateway.clients import Client, until
 from tests.leaderboard.projections import caught_up
-from wordrace_game.words import load_word_lists
+from tests.rules.newest import LISTS
 from wordrace_leaderboard.rebuild.command import rebuild
 from wordrace_shared.runtime.settings import load_settings
 
@@ -15,7 +15,7 @@ DAILY = {"game": "suit_spell", "mode": "daily"}
 
 
 async def play_a_word(client, match):
-    words = load_word_lists("v1").valid
+    words = LISTS.valid
     letters = [card["letter"] for card in match["deal"]]
     cards = next(
         order

@@ -41,7 +41,7 @@ def blind(reply, ids):
     """A page repeats its own address, which tells its reader nothing."""
     text = reply.text
     for each in ids:
-        text = text.replace(f"/{each}", "/ID")
+        text = text.replace(f"/{each}", "/ID").replace(f"/{each.lower()}", "/ID")
     headers = {name: value for name, value in reply.headers.items() if name != "content-length"}
     return reply._replace(text=text, headers=headers)
 

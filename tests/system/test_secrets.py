@@ -12,11 +12,11 @@ import re
 import pytest
 
 from tests.gateway.clients import Client, drop, playing
+from tests.rules.newest import LISTS
 from tests.support.stack import Stack
 from tests.system.sight import check_claims, check_sight
-from wordrace_game.words import load_word_lists
 
-WORDS = load_word_lists("v1").valid
+WORDS = LISTS.valid
 TURNS = {"unsaid": 24, "suit_spell": 7}
 BOARD_FIELDS = re.compile(r'"(columns|queue|said|deal|plays|best_play)"')
 

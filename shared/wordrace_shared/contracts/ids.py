@@ -7,6 +7,8 @@ import secrets
 _ID = re.compile(r"[a-z0-9]{8,32}")
 # Base 32 has no 1, so no other id begins with it.
 _ROUND_PREFIX = "1"
+# Of the ids that are made here: any other, and a round's.
+ID_LENGTHS = (16, 17)
 
 
 def id_from(digest: bytes) -> str:

@@ -56,11 +56,26 @@ class SignInCode(Struct):
     expires_at: dt.datetime | None
 
 
+class DeviceLink(SignInCode):
+    """`qr` is the QR code of `url`, with no margin: a row for each string, where 1 is dark."""
+
+    url: str | None = None
+    qr: list[str] = []
+
+
 class SignIn(Struct, frozen=True):
-    code: Annotated[str, Meta(max_length=200)]
+    """`replace` ends the token that the request carries, for a device that keeps only one."""
+
+    code: Annotated[str, Meta(max_length=2000)]
+    replace: bool = False
 
 
-class Session(Struct):
-    """`me` is null for a caller who is not signed in."""
+class Session(Struct, omit_defaults=True):
+    """`me` is null for a caller who is not signed in.
+
+    They are then `signed_out` if their cookie no longer stands, or `banned` if their player is.
+    """
 
     me: Me | None
+    signed_out: bool = False
+    banned: bool = False

@@ -3,18 +3,18 @@
 import hmac
 import re
 import secrets
-import unicodedata
-from urllib.parse import unquote
+
+from wordrace_shared.contracts.ids import ID_LENGTHS
+
+from ..players import pasted
 
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_CHARS = 6
 KEY_CHARS = 16
 
-_MAX_TYPED_CHARS = 200
 # The last /c/ of a path, since the site itself may be under a path that has one.
-_LINK = re.compile(r"(?:^[^?#]*)?/c/([^/?#]+)", re.IGNORECASE)
-# Dashes, and the invisible marks that come along when text is copied.
-_IGNORED_CATEGORIES = ("Pd", "Cf")
+_LINK = re.compile(r"(?:^[^?#]*)?/c/+([^/?#]+)", re.IGNORECASE)
+_KEY_IN_LINK = re.compile(r"[?&;]key=([^&#]*)", re.IGNORECASE)
 
 
 def new_code() -> str:
@@ -25,15 +25,26 @@ def new_key() -> str:
     return _drawn(KEY_CHARS)
 
 
+def codes_in(typed: str) -> set[str]:
+    """Each code that may be meant by what was typed or pasted. A link counts before any words."""
+    text = " ".join(pasted.plain(typed).split())
+    linked = [link[1] for word in _links(text) if (link := _LINK.search(word))]
+    found = {pasted.leading(part, (CODE_CHARS, *ID_LENGTHS)).upper() for part in linked}
+    found = found or pasted.codes_in(text, CODE_CHARS)
+    return {code for code in found if len(code) == CODE_CHARS and set(code) <= set(ALPHABET)}
+
+
 def code_in(typed: str) -> str | None:
-    """The code in what was typed or pasted, or None if that can't be any club's."""
-    link = _LINK.search(typed)
-    code = _tidied(unquote(link[1]) if link else typed)
-    return code if len(code) == CODE_CHARS and set(code) <= set(ALPHABET) else None
+    """None if there is nothing that could be a club's code, or more than one."""
+    found = codes_in(typed)
+    return found.pop() if len(found) == 1 else None
 
 
 def is_key(typed: str, key: str | None) -> bool:
-    given = _tidied(typed).encode(errors="replace")
+    text = pasted.plain(typed)
+    link = _KEY_IN_LINK.search(text)
+    found = {pasted.leading(link[1], [KEY_CHARS])} if link else pasted.codes_in(text, KEY_CHARS)
+    given = found.pop().upper().encode() if len(found) == 1 else b""
     return key is not None and hmac.compare_digest(given, key.encode())
 
 
@@ -41,11 +52,6 @@ def _drawn(length: int) -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(length))
 
 
-def _tidied(typed: str) -> str:
-    text = unicodedata.normalize("NFKC", typed[:_MAX_TYPED_CHARS]).upper()
-    return "".join(char for char in text if not _is_ignored(char))
-
-
-def _is_ignored(char: str) -> bool:
-    is_minus = char == "\N{MINUS SIGN}"
-    return is_minus or char.isspace() or unicodedata.category(char) in _IGNORED_CATEGORIES
+def _links(text: str) -> list[str]:
+    """The text, cut before each word that begins an address."""
+    return re.split(r" (?=(?:[^ /]*[.:][^ /]*)?/)", text)

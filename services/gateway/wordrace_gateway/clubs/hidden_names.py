@@ -13,7 +13,7 @@ from ..backend.database import Connection
 from ..backend.services import Services
 from ..players.directory import Directory
 from ..players.mentions import Document, players_in
-from ..players.names import UNKNOWN_NAME
+from ..players.names import FORMER_NAME, UNKNOWN_NAME
 from .cache import ClubCache
 
 
@@ -84,7 +84,8 @@ def _hide_all(players: list[Document]) -> None:
 
 def _hide(document: Any, players: list[Document], hidden: dict[str, int]) -> None:
     for player in players:
-        if player["id"] in hidden:
+        # A former player has no name left to hide, and pages go by theirs to leave out the link.
+        if player["id"] in hidden and player["name"] != FORMER_NAME:
             player["name"] = stand_in(hidden[player["id"]])
     if isinstance(document, dict):
         for standing in document.get("tournament", document).get("standings", ()):

@@ -8,7 +8,7 @@ from .. import limits
 from ..backend.database import Database
 from ..limits import Limiter, Rate
 from . import codes, rows
-from .refusals import wrong_code
+from .refusals import several_codes, wrong_code
 from .rows import ClubRow
 
 
@@ -29,11 +29,13 @@ class Lookups:
         return self._charged(club, {limits.WRONG_LOOKUPS: address})
 
     async def _find(self, typed: str, player_id: str | None) -> ClubRow | None:
-        code = codes.code_in(typed)
-        if code is None:
+        found = codes.codes_in(typed)
+        if len(found) > 1:
+            raise several_codes()
+        if not found:
             return None
         async with self._database.connection() as db:
-            return await rows.by_code(db, code, player_id)
+            return await rows.by_code(db, found.pop(), player_id)
 
     def _charged(self, club: ClubRow | None, buckets: dict[Rate, str]) -> ClubRow:
         """This follows the query and never waits, so guesses that are sent together all count."""

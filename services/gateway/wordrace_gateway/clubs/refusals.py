@@ -15,6 +15,10 @@ def wrong_code() -> Refusal:
     return Refusal(404, "unknown_club", detail)
 
 
+def several_codes() -> Refusal:
+    return Refusal(404, "unknown_club", "There is more than one code in that. Send only one.")
+
+
 def unknown_member() -> Refusal:
     return Refusal(404, "unknown_member", "That player is not in this club.")
 

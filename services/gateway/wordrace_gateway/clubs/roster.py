@@ -21,7 +21,7 @@ async def roster(db: Connection, club_id: str, *, for_host: bool) -> Members:
     members = []
     for row in present:
         hidden, name = row["hidden_as"] is not None, FORMER_NAME if row["banned"] else row["name"]
-        shown = stand_in(row["hidden_as"]) if hidden and not for_host else name
+        shown = stand_in(row["hidden_as"]) if hidden and not (for_host or row["banned"]) else name
         player = Player(row["id"], shown, row["bot"])
         members.append(Member(player, row["role"], to_datetime(row["joined_ms"]), hidden))
     return Members(members, await _removed(db, club_id) if for_host else [])

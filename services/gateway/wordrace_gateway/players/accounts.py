@@ -9,7 +9,7 @@ from wordrace_shared.contracts.errors import Refusal
 
 from ..backend.database import Connection
 from ..limits import MAX_DEVICES
-from . import names
+from . import letters, names
 from .guest_names import guest_name
 from .names import Name
 
@@ -33,7 +33,7 @@ async def register(
             holders = await db.fetch(
                 "SELECT name FROM players WHERE shape_key = $1 OR caseless_key = $2", *name[1:]
             )
-            if any(row["name"].casefold() != name.text.casefold() for row in holders):
+            if any(letters.folded(row["name"]) != letters.folded(name.text) for row in holders):
                 break
     raise names.taken()
 
@@ -86,6 +86,11 @@ async def sign_out(db: Connection, player_id: str, *, keep: bytes = b"") -> list
         "DELETE FROM credentials WHERE player_id = $1 AND hash <> $2 RETURNING hash",
         *(player_id, keep),
     )
+    return [row["hash"] for row in ended]
+
+
+async def end_credential(db: Connection, digest: bytes) -> list[bytes]:
+    ended = await db.fetch("DELETE FROM credentials WHERE hash = $1 RETURNING hash", digest)
     return [row["hash"] for row in ended]
 
 

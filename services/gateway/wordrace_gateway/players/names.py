@@ -1,14 +1,15 @@
 """Which names may be taken, and when two of them look alike."""
 
 import functools
-import unicodedata
 from typing import NamedTuple
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import HOUSE_BOT_IDS
 
 from ..limits import MAX_NAME_CHARS
+from . import letters, spelling
 from .slurs import has_slur
+from .spelling import bad_name
 
 FORMER_NAME = "Former player"
 UNKNOWN_NAME = "Player"
@@ -19,11 +20,8 @@ HOUSE_BOT_NAMES = {
 }
 _RESERVED = (FORMER_NAME, "Wordrace", *HOUSE_BOT_NAMES.values())
 
-MAX_STACKED_MARKS = 4
-# Persian, the Indic scripts and emoji need these, though they draw nothing themselves.
-_JOINERS = "\u200c\u200d"
-# Letters and marks by category, which nevertheless draw nothing.
-_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u3164\uffa0"
+# A chain of joined emoji counts as one character however long it is, so that needs its own bound.
+MAX_CODE_POINTS = 4 * MAX_NAME_CHARS
 
 
 class Name(NamedTuple):
@@ -40,36 +38,44 @@ class Name(NamedTuple):
 def checked(raw: str) -> Name:
     """Tidy a name that somebody typed for a player, or refuse it."""
     name = tidied(raw)
+    if not _has_letters(name):
+        raise bad_name("A player's name needs at least one letter or digit.")
     if any(_clash(name, reserved) for reserved in _reserved()):
         raise taken()
     return name
 
 
 def tidied(raw: str) -> Name:
-    """The same for a name that need not be unique, such as a club's."""
-    text = " ".join(unicodedata.normalize("NFC", raw).split())
-    if not 0 < len(text) <= MAX_NAME_CHARS:
-        raise _bad(f"A name has 1 to {MAX_NAME_CHARS} characters.")
-    _check_characters(text)
+    """The same for a name that need not be unique, such as a club's. It may be all emoji."""
+    text = spelling.tidy(raw)
+    seen = spelling.as_seen(text)
+    if not 0 < len(seen) <= MAX_NAME_CHARS or len(text) > MAX_CODE_POINTS:
+        raise bad_name(f"A name has 1 to {MAX_NAME_CHARS} characters.")
+    spelling.check_characters(text)
     name = keyed(text)
-    if not name.shape_key or not any(char.isalnum() for char in text):
-        raise _bad("A name needs at least one letter or digit.")
+    if not (_has_letters(name) or any(map(spelling.is_emoji, seen))):
+        raise bad_name("A name needs at least one letter or digit.")
     if has_slur(text) or has_slur(text.translate(_prototypes_outside_ascii())):
         raise Refusal(400, "offensive_name", "That name could hurt others. Choose another.")
     return name
 
 
 def keyed(text: str) -> Name:
-    return Name(text, _skeleton(text), _skeleton(text.casefold()))
+    """The keys are stored, so those of a name that was ever accepted must never change."""
+    return Name(text, _skeleton(text), _skeleton(letters.folded(text)))
 
 
 def numbered(text: str, number: int) -> Name:
     suffix = f" {number}"
-    return keyed(text[: MAX_NAME_CHARS - len(suffix)].rstrip() + suffix)
+    kept = spelling.as_seen(text)[: MAX_NAME_CHARS - len(suffix)]
+    while sum(map(len, kept)) + len(suffix) > MAX_CODE_POINTS:
+        kept.pop()
+    return keyed("".join(kept).rstrip() + suffix)
 
 
 def is_plain(text: str) -> bool:
-    """Lan and Amie look like Ian and Arnie, but are nobody's disguise."""
+    """Lan and Amie look like Ian and Arnie, but are nobody's disguise. Nor is an emoji."""
+    text = "".join(seen for seen in spelling.as_seen(text) if not spelling.is_emoji(seen))
     return text.isascii() and text.istitle() and text.replace(" ", "").isalnum()
 
 
@@ -79,8 +85,8 @@ def taken() -> Refusal:
     )
 
 
-def _bad(detail: str) -> Refusal:
-    return Refusal(400, "bad_name", detail)
+def _has_letters(name: Name) -> bool:
+    return bool(name.shape_key) and any(map(letters.is_letter_or_digit, name.text))
 
 
 def _clash(one: Name, other: Name) -> bool:
@@ -92,29 +98,17 @@ def _reserved() -> list[Name]:
     return [keyed(text) for text in _RESERVED]
 
 
-def _check_characters(text: str) -> None:
-    marks = 0
-    for before, char in zip(" " + text, text, strict=False):
-        kind = unicodedata.category(char)[0]
-        joins = char in _JOINERS and not before.isascii()
-        if (kind == "C" and not joins) or char in _BLANKS:
-            raise _bad("A name cannot hold invisible or control characters.")
-        marks = marks + 1 if kind == "M" or joins else 0
-        if marks > MAX_STACKED_MARKS:
-            raise _bad("That name has too many accents on one letter.")
-
-
 def _skeleton(text: str) -> str:
     """After Unicode's UTS 39, but blind to case, spaces and punctuation too."""
-    shapes = unicodedata.normalize("NFKD", text).translate(_prototypes())
-    shapes = unicodedata.normalize("NFKD", shapes.lower().translate(_prototypes())).lower()
+    shapes = letters.lowered(letters.normalized("NFKD", text).translate(_prototypes()))
+    shapes = letters.lowered(letters.normalized("NFKD", shapes.translate(_prototypes())))
     return "".join(filter(_tells_apart, shapes)).replace("i\u0307", "i")
 
 
 def _tells_apart(char: str) -> bool:
-    if unicodedata.category(char)[0] == "M":
-        return "VARIATION SELECTOR" not in unicodedata.name(char, "")
-    return char.isalnum()
+    if letters.category(char)[0] == "M":
+        return "VARIATION SELECTOR" not in letters.title_of(char)
+    return letters.is_letter_or_digit(char)
 
 
 @functools.cache

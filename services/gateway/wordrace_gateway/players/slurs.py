@@ -6,8 +6,9 @@ name or a surname in wide use is left out.
 
 import codecs
 import re
-import unicodedata
 from itertools import combinations
+
+from . import letters
 
 # No ordinary word holds one of these, though two names may where they meet: Chirag Head.
 _ANYWHERE = "avttre snttbg jrgonpx gbjryurnq enturnq cbepuzbaxrl wvtnobb urvyuvgyre fvrturvy"
@@ -33,13 +34,18 @@ _unbroken = re.compile(f"(?:{_pattern(_UNBROKEN)})s?")
 
 
 def has_slur(name: str) -> bool:
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    bare = "".join(c for c in letters.normalized("NFKD", name) if not letters.is_accent(c))
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)
     return any(
-        _spells_slur(re.findall(r"[^\W\d_]+", spelling))
-        for text in (bare.lower(), parted.lower())
+        _spells_slur(_words(spelling))
+        for text in (letters.lowered(bare), letters.lowered(parted))
         for spelling in (text, text.translate(_DIGITS_AS_LETTERS))
     )
+
+
+def _words(text: str) -> list[str]:
+    in_word = (letters.is_letter_or_digit(c) and letters.category(c) != "Nd" for c in text)
+    return "".join(c if kept else " " for c, kept in zip(text, in_word, strict=True)).split()
 
 
 def _spells_slur(words: list[str]) -> bool:

@@ -1,5 +1,5 @@
 """Serves the web client: its one page, link previews and content-hashed assets."""
 
-from .routes import is_site_path, site_routes
+from .routes import is_site_path, needs_look_up, site_routes
 
-__all__ = ["is_site_path", "site_routes"]
+__all__ = ["is_site_path", "needs_look_up", "site_routes"]

@@ -26,6 +26,7 @@ MEDIA_TYPES = {
 }
 ALREADY_COMPRESSED = {".png", ".woff2"}
 _STATIC_IMPORT = re.compile(r'^(?:import|export|\})[^"\n]* from "(\.[^"]+)";$', re.MULTILINE)
+_LINES_OF_COMMENT = re.compile(r"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,19 @@ class Assets:
         return found
 
 
+def without_comments(source: str) -> str:
+    """Empties the lines that hold only a comment. The numbers of the lines stay as they were."""
+    bare = _LINES_OF_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+    # A template that runs over several lines could hold text that looks like a comment.
+    return source if any(line.count("`") % 2 for line in bare.splitlines()) else bare
+
+
 def load_assets(folder: Path = STATIC) -> Assets:
     paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
     bodies = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    for name, body in bodies.items():
+        if name.endswith((".css", ".js")):
+            bodies[name] = without_comments(body.decode()).encode()
     # In the order of their paths, which puts the games' own sheets after those in css/.
     sheets = [name for name in bodies if name.endswith(".css")]
     for bundle, for_screen in ((STYLESHEET, False), (SCREEN_STYLESHEET, True)):

@@ -93,10 +93,12 @@ def page_template(assets: Assets, page: str | None, public_url: PublicUrl) -> Te
     )
 
 
-def render_page(template: Template, preview: Preview, origin: str, path: str) -> bytes:
+def render_page(template: Template, preview: Preview, origin: str, path: str, meant: str) -> bytes:
+    """`meant` is the path that the client should take for its own, if any."""
     return template.substitute(
         title=escape(preview.title),
         description=escape(preview.description),
         origin=escape(origin),
         path=escape(path),
+        meant=escape(meant),
     ).encode()

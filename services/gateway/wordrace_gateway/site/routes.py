@@ -5,7 +5,7 @@ import gzip
 from collections.abc import Awaitable, Callable
 from string import Template
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
@@ -16,6 +16,7 @@ from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.runtime.public_url import PublicUrl
 from wordrace_shared.wire.matches import Match
 
+from .addresses import mended
 from .assets import Asset, load_assets
 from .pages import PAGES, content_security_policy, find_page, page_template, render_page
 from .previews import SITE_PREVIEW, Preview, club_preview, match_preview
@@ -37,7 +38,14 @@ UNVERSIONED = {
 
 
 def is_site_path(path: str) -> bool:
-    return path in UNVERSIONED or path.startswith("/assets/") or find_page(path)[0] is not None
+    return path in UNVERSIONED or path.startswith("/assets/") or bool(find_page(mended(path))[0])
+
+
+def needs_look_up(path: str, public_url: PublicUrl) -> bool:
+    """The page of a match or a club has to look up its link preview."""
+    if path.startswith("/assets/"):
+        return False
+    return mended(path, unquote(public_url.prefix)).startswith(("/m/", "/c/"))
 
 
 def site_routes(
@@ -63,13 +71,16 @@ def site_routes(
             return _reply(request, asset, FOR_EVER)
         if path.startswith(("/api/", "/assets/")):
             raise NotFoundException(headers={"Cache-Control": "no-store"})
+        asked, path = path, mended(path, unquote(prefix))
         page, about = find_page(path)
+        # Under the prefix /games, only the browser knows whether it asked for /games or for home.
+        meant = quote(path) if page and asked != "/" else ""
         origin = public_url.origin or str(request.base_url).rstrip("/")
         if "code" in about:
             preview = await _club_preview(name_club, request, about["code"])
         else:
             preview = await _preview(describe_match, about.get("match_id"))
-        body = render_page(templates[page], preview, origin, prefix + quote(path))
+        body = render_page(templates[page], preview, origin, prefix + quote(path), meant)
         html = Asset("text/html", body, gzip.compress(body, compresslevel=6))
         return _reply(request, html, "no-cache", status=200 if page else 404, page=page)
 

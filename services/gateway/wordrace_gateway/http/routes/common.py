@@ -26,6 +26,7 @@ from ...context import Gateway
 from ...decoding import decode
 from ...players.accounts import unknown_player
 from ...players.credentials import Caller, banned, unauthorized
+from ...site import needs_look_up
 from ..callers import AnyConnection, address_of, bearer_token, check_origin, identify
 
 Call = Request[Any, Any, Any]
@@ -59,9 +60,10 @@ async def screen(connection: AnyConnection, handler: BaseRouteHandler) -> None:
 
 
 async def screen_page(connection: AnyConnection, _: BaseRouteHandler) -> None:
-    """The page of a match or a club has to look up its link preview. The others cost nothing."""
-    if connection.scope["path"].startswith(("/m/", "/c/")):
-        gateway_of(connection).limiter.spend(limits.REQUESTS, address_of(connection))
+    """A page that costs nothing is not counted."""
+    gateway = gateway_of(connection)
+    if needs_look_up(connection.scope["path"], gateway.public_url):
+        gateway.limiter.spend(limits.REQUESTS, address_of(connection))
 
 
 async def body_of(request: Call) -> bytes:

@@ -11,6 +11,7 @@ from litestar.params import Parameter
 
 from wordrace_shared.contracts import queries
 from wordrace_shared.contracts.dates import day_of, to_datetime
+from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import check_game
 from wordrace_shared.wire.players import Me, Rename, Session
 from wordrace_shared.wire.standings import Calendar, MatchList
@@ -20,9 +21,9 @@ from ...backend.peers import ClubChanged, PlayerChanged
 from ...clubs import members
 from ...clubs.export import kept_about
 from ...context import Gateway
-from ...players import accounts, hiding, names, pro
+from ...players import accounts, hiding, names, pro, tokens
 from ...players.credentials import Caller
-from ..callers import bearer_token, cookie_name, is_secure
+from ..callers import bearer_token, cookie_name, identify, is_secure
 from .common import (
     ANYONE,
     SIGNED_IN,
@@ -36,7 +37,6 @@ from .common import (
     gateway_of,
     relay,
     signed_in,
-    viewer_id,
 )
 from .standings import profile_of
 
@@ -93,15 +93,24 @@ async def get_me(request: Call) -> Me:
 
 
 @get("/session", security=ANYONE)
-async def get_session(request: Call) -> Response[Session]:
-    """Like /me, but a stranger is no error. It renews the cookie."""
-    player_id = await viewer_id(request)
-    if player_id is None:
-        return Response(Session(None))
+async def get_session(request: Call, renew: bool = True) -> Response[Session]:
+    """Like /me, but a stranger is no error. It renews the cookie, unless `renew` is false."""
     gateway = gateway_of(request)
-    name = cookie_name(gateway.public_url)
-    renewed = [] if bearer_token(request) else [cookie(request, request.cookies[name])]
-    return Response(Session(await me_of(gateway, player_id)), cookies=renewed)
+    caller = await identify(gateway, request, racing=False)
+    token = request.cookies.get(cookie_name(gateway.public_url), "")
+    if caller is None:
+        return Response(Session(None, signed_out=tokens.is_token(token)))
+    if caller.banned:
+        return Response(Session(None, banned=True))
+    try:
+        me = await me_of(gateway, caller.id)
+    except Refusal as refusal:
+        if refusal.code != "unknown_player":
+            raise
+        # The player was erased a moment ago, and this gateway has yet to hear of it.
+        return Response(Session(None, signed_out=True))
+    renewed = [cookie(request, token)] if renew and not bearer_token(request) else []
+    return Response(Session(me), cookies=renewed)
 
 
 @patch("/me", security=SIGNED_IN)

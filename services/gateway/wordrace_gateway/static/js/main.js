@@ -1,8 +1,9 @@
 // The shell around every page.
 
+import { followSwaps } from "./account/swaps.js";
 import { byId, fill, h } from "./lib/dom.js";
 import { startRouter } from "./lib/router.js";
-import { session, whoAmI } from "./lib/session.js";
+import { session } from "./lib/session.js";
 import { prefixed } from "./lib/site.js";
 import { ROUTES } from "./routes.js";
 import { icon } from "./ui/icons.js";
@@ -24,12 +25,11 @@ function showConnection() {
   byId("offline").hidden = navigator.onLine;
 }
 
-function registerWorker() {
+async function registerWorker() {
   const script = prefixed("/worker.js");
   const types = /** @type {any} */ (window).trustedTypes;
   const policy = types?.createPolicy("worker", { createScriptURL: () => script });
-  // Without the worker, only the offline page is lost.
-  navigator.serviceWorker?.register(policy?.createScriptURL("") ?? script).catch(() => {});
+  await navigator.serviceWorker?.register(policy?.createScriptURL("") ?? script);
 }
 
 fill(
@@ -40,9 +40,9 @@ showPlayer(null);
 session.addEventListener("change", (event) =>
   showPlayer(/** @type {CustomEvent} */ (event).detail),
 );
-// A page that needs the player asks again, and reports the failure.
-whoAmI().catch(() => {});
+followSwaps();
 addEventListener("online", showConnection);
 addEventListener("offline", showConnection);
 showConnection();
-startRouter(ROUTES).then(registerWorker);
+// Without the worker, only the offline page is lost.
+startRouter(ROUTES).then(() => registerWorker().catch(() => {}));

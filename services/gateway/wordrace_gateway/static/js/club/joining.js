@@ -3,7 +3,7 @@
 import { toast } from "../lib/announce.js";
 import { Problem, api } from "../lib/api.js";
 import { isolated } from "../lib/format.js";
-import { ensurePlayer, refreshMe, whoAmI } from "../lib/session.js";
+import { changePlayer, ensurePlayer, whoAmI } from "../lib/session.js";
 import { msUntil } from "../lib/time.js";
 import { oneFieldForm } from "../ui/forms.js";
 import { explain } from "../ui/notices.js";
@@ -34,10 +34,8 @@ function inPlainWords(problem) {
 
 /** @param {string} name */
 async function goBy(name) {
-  const known = await refreshMe();
-  if (known?.name === name) return;
-  if (known) await api.rename({ name }).then(refreshMe);
-  else await ensurePlayer(name);
+  const made = await ensurePlayer(name);
+  if (!made && (await whoAmI())?.name !== name) await changePlayer(() => api.rename({ name }));
   const given = (await whoAmI())?.name;
   if (given && given !== name) toast(`You're playing as ${isolated(given)}.`);
 }

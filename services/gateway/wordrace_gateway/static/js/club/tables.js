@@ -2,11 +2,14 @@
 
 import { queryString } from "../lib/api.js";
 import { h, unseen } from "../lib/dom.js";
-import { points } from "../lib/format.js";
+import { ordinal, points } from "../lib/format.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/players.js";
 
 /** @import { Child } from "../lib/dom.js" */
+
+// The viewer finds their own row among this many at a glance.
+const FEW_ROWS = 5;
 
 /** @typedef {{rank: number | null, player: Wire.Player, note?: Child, cells: Child[], end?: Child}} Row */
 
@@ -42,10 +45,17 @@ export function rankTable(name, headings, rows, meId) {
     hasEnds && h("th", { scope: "col" }, unseen("More")),
   );
   const body = rows.map((row) => tableRow(row, row.player.id === meId, hasEnds));
+  const ownRank = rows.length > FEW_ROWS && rows.find((row) => row.player.id === meId)?.rank;
   return h(
     "div",
-    { class: "standings ranks", role: "region", "aria-label": name, tabindex: 0 },
-    h("table", {}, h("thead", {}, head), h("tbody", {}, body)),
+    {},
+    // A row can't be pinned inside a table that scrolls sideways.
+    ownRank ? h("p", "own-rank", `You're ${ordinal(ownRank)}`) : null,
+    h(
+      "div",
+      { class: "standings ranks", role: "region", "aria-label": name, tabindex: 0 },
+      h("table", {}, h("thead", {}, head), h("tbody", {}, body)),
+    ),
   );
 }
 

@@ -13,7 +13,8 @@
  *
  * @typedef {object} SeatView any seat, for a rival, a spectator or a replay
  * @property {HTMLElement} element
- * @property {(match: Wire.Match, seat: Wire.Seat) => void} update
+ * @property {(match: Wire.Match, seat: Wire.Seat, missed?: Record<string, any>) => void} update
+ *   `missed` is a better move that a replay is pointing out.
  */
 
 /**
@@ -24,11 +25,14 @@
  * @property {() => string[]} howToPlay
  * @property {(match: Wire.Match) => Child} [shared] what lies on the table for every seat
  * @property {(match: Wire.Match, seat: Wire.Seat) => Child} [outcome] a finished seat's play
+ * @property {(match: Wire.Match) => Child} [answer] the best that could have been played, once that is out
  * @property {(match: Wire.Match, seat: Wire.Seat) => string} [boast] text to share, which spoils nothing
  * @property {(move: Record<string, any>, seat?: Wire.Seat) => string} [moveText] `seat` is as it stood after
+ * @property {(missed: Wire.MissedMove, seat: Wire.Seat, match: Wire.Match) => string} [missText]
+ *   how a better move was to be made. `seat` is as it stood before, and `match` as it ended.
  * @property {[keys: string, effect: string][]} [keys]
  *
- * @typedef {Required<GameView>} Game a view, with a default for each ability that it left out
+ * @typedef {Required<Omit<GameView, "answer">> & GameView} Game a view, with a default for what it left out
  */
 
 /**

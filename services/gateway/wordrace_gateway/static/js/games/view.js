@@ -15,6 +15,7 @@ const DEFAULTS = {
   outcome: () => null,
   boast: (_, { score }) => (score == null ? "No score" : `${points(score)} points`),
   moveText: (move) => label(move.type),
+  missText: ({ move }) => label(move.type),
   keys: [],
 };
 

@@ -16,6 +16,24 @@ export class Problem extends Error {
   }
 }
 
+export const SIGNED_OUT = "This device is signed out. Sign in from Settings.";
+export const BANNED =
+  "This site's host has banned your player. You can still watch, and Settings has your data.";
+
+let refusedPlayer = () => {};
+/** @param {() => void} listener hears that the server no longer takes this device's player */
+export const onRefusedPlayer = (listener) => void (refusedPlayer = listener);
+
+/**
+ * A player's words for a refusal of who they are, since the server's are for programs.
+ * @param {string | undefined} code @returns {string | null} null for any other refusal
+ */
+export function playerRefusal(code) {
+  const words = code === "unauthorized" ? SIGNED_OUT : code === "banned" ? BANNED : null;
+  if (words) refusedPlayer();
+  return words;
+}
+
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
 /** @param {Query} query */
@@ -26,13 +44,20 @@ export function queryString(query) {
     : "";
 }
 
-/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
-export async function request(method, path, body) {
+/**
+ * @param {string} method @param {string} path @param {unknown} [body]
+ * @param {string} [token] in place of the cookie
+ * @returns {Promise<any>}
+ */
+export async function request(method, path, body, token) {
   let response, text;
   try {
     response = await fetch(prefixed(`/api/v1${path}`), {
       method,
-      headers: body ? { "Content-Type": "application/json" } : {},
+      headers: {
+        ...(body ? { "Content-Type": "application/json" } : {}),
+        ...(token ? { Authorization: `Bearer ${token}` } : {}),
+      },
       body: body ? JSON.stringify(body) : null,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
@@ -43,7 +68,9 @@ export async function request(method, path, body) {
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const reply = text && isJson ? JSON.parse(text) : null;
   if (response.ok) return reply;
-  const detail = reply?.detail ?? "Wordrace is not answering. Try again in a moment.";
+  // A refused sign-in is about the code's player, and not this device's.
+  const own = path === "/sign-in" ? null : playerRefusal(reply?.code);
+  const detail = own ?? reply?.detail ?? "Wordrace is not answering. Try again in a moment.";
   throw new Problem(response.status, reply?.code ?? "unavailable", detail);
 }
 
@@ -58,16 +85,20 @@ export const api = {
   today: () => get("/today"),
   /** @type {() => Promise<Wire.RuleTables>} */
   rules: () => get("/rules"),
+  /** @type {(word: string) => Promise<Wire.WordLookUp>} */
+  word: (word) => get("/words", { word }),
 
-  /** @type {() => Promise<{me: Wire.Me | null}>} */
-  session: () => get("/session"),
+  /** @type {(renew: boolean) => Promise<Wire.Session>} */
+  session: (renew) => get("/session", { renew: renew ? null : "false" }),
   /** @type {(body: Wire.NewPlayer) => Promise<Wire.Registered>} */
   register: (body) => post("/players", body),
   /** @type {(body: Wire.Rename) => Promise<Wire.Me>} */
   rename: (body) => request("PATCH", "/me", body),
-  /** @type {() => Promise<null>} */
-  erase: () => request("DELETE", "/me"),
-  /** @type {() => Promise<Wire.SignInCode>} */
+  /** @type {(token?: string) => Promise<null>} */
+  erase: (token) => request("DELETE", "/me", null, token),
+  /** @type {(token?: string) => Promise<null>} */
+  signOut: (token) => request("POST", "/sign-out", null, token),
+  /** @type {() => Promise<Wire.DeviceLink>} */
   deviceLink: () => post("/me/link"),
   /** @type {() => Promise<Wire.SignInCode>} */
   recoveryCode: () => post("/me/recovery-code"),

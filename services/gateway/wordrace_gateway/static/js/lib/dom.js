@@ -7,6 +7,8 @@ import { prefixed } from "./site.js";
 /** @typedef {string | number | boolean | null | undefined | ((event: any) => unknown)} Attribute */
 
 const ADDRESSES = new Set(["href", "src"]);
+// These hold names, codes and keys, which a browser must not translate.
+const VERBATIM = new Set(["bdi", "code", "kbd"]);
 
 /**
  * `on…` attributes are listeners, and `--…` ones are CSS properties. An `href` or a `src` that
@@ -18,6 +20,7 @@ const ADDRESSES = new Set(["href", "src"]);
  */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
+  if (VERBATIM.has(tag)) element.setAttribute("translate", "no");
   set(element, typeof attributes === "string" ? { class: attributes || null } : attributes);
   fill(element, ...children);
   return element;
@@ -80,6 +83,9 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 
 /** Text for screen readers alone. @param {...Child} children */
 export const unseen = (...children) => h("span", "unseen", ...children);
+
+/** Letters or words in play, which a browser must not translate. @param {...Child} children */
+export const verbatim = (...children) => h("span", { translate: "no" }, ...children);
 
 export const motionReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 

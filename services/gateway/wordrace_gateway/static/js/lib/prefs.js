@@ -7,6 +7,7 @@ const DEFAULTS = {
   sound: "off",
   game: "",
   level: "",
+  endless: "",
   bot: "adept",
   learnt: "",
   clubs: "",

@@ -1,7 +1,9 @@
 // Shows the page for the address. A page's work ends with its signal.
 
 import { loading, problemNotice } from "../ui/notices.js";
+import { mendedAddress } from "./arrival.js";
 import { byId, fill } from "./dom.js";
+import { checkPlayer } from "./session.js";
 import { currentPath, prefixed, unprefixed } from "./site.js";
 import { after } from "./time.js";
 
@@ -34,6 +36,15 @@ export function noteAddress(to) {
 
 export const showAgain = () => show();
 
+/** End the page's work, and show this in its place. @param {HTMLElement} element */
+export function interrupt(element) {
+  visiting.abort();
+  fill(byId("main"), element);
+  setTitle(element.querySelector("h1")?.textContent ?? "Wordrace");
+  scrollTo(0, 0);
+  byId("main").focus({ preventScroll: true });
+}
+
 /** @param {string} title */
 export function setTitle(title) {
   document.title = title === "Wordrace" ? title : `${title} · Wordrace`;
@@ -44,6 +55,7 @@ async function show() {
   const samePage = shownAddress.split("?")[0] === currentPath();
   const focusedId = document.activeElement?.id;
   shownAddress = address();
+  if (!first && !samePage) checkPlayer();
   visiting.abort();
   visiting = new AbortController();
   const { signal } = visiting;
@@ -95,9 +107,10 @@ export function reloadRelease(failure) {
 /** @param {Route[]} routes the last must match any address */
 export function startRouter(routes) {
   table = routes;
-  // The prefix with no slash after it is outside the scope of the worker and of the installed app.
-  if (location.pathname !== prefixed(currentPath()))
-    history.replaceState(null, "", prefixed(address()) + location.hash);
+  // This also adds the slash after a bare prefix, which is outside the scope of the installed app.
+  const { pathname, search, hash } = location;
+  const meant = prefixed(mendedAddress(currentPath(), search, hash));
+  if (meant !== pathname + search + hash) history.replaceState(null, "", meant);
   addEventListener("popstate", () => address() !== shownAddress && show());
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a");

@@ -1,5 +1,7 @@
 // A WebSocket that keeps coming back, until its signal ends it.
 
+import { playerRefusal } from "./api.js";
+import { checkPlayer } from "./session.js";
 import { socketUrl } from "./site.js";
 import { watchTrouble } from "./socket-trouble.js";
 
@@ -50,12 +52,17 @@ export function keepSocket(path, signal, on) {
       clearTimeout(stalling);
       opened = true;
       trouble.clear();
+      // A device that was signed out during the gap has just been let in as a spectator.
+      if (failures) checkPlayer();
       on.up?.();
     };
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
       if (frame.type !== "error") failures = 0;
-      on.frame(frame);
+      const detail = frame.type === "error" && playerRefusal(frame.code);
+      // With no move to answer, it only says why the socket is closing, which the shell explains.
+      if (!detail) on.frame(frame);
+      else if (frame.n != null) on.frame({ ...frame, detail });
     };
     socket.onclose = retry;
   }

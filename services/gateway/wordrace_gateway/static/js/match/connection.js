@@ -2,11 +2,13 @@
 //
 // A move stays in the outbox until it is acknowledged or refused, and is sent again on each new
 // socket. Its `n` makes that safe. A refusal also drops the moves queued behind it, because each
-// was meant for a letter that would now be another.
+// was meant for a letter that would now be another. The device keeps a copy of the outbox, which a
+// later page takes up.
 
 import { keepPinging } from "../lib/pings.js";
 import { after } from "../lib/time.js";
 import { fold, ownSeat } from "./fold.js";
+import { keepMoves, keptMoves } from "./kept-moves.js";
 
 const RESEND_MS = 600;
 const MAX_OUTBOX = 64;
@@ -19,6 +21,7 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
  * @property {(match: Wire.Match, pending: Wire.Move[]) => void} state `pending` are not in `match` yet
  * @property {(connected: boolean) => void} link
  * @property {(error: Wire.Error) => void} refusal
+ * @property {() => void} full the outbox has no room for a move
  */
 
 /** @param {string} id @param {AbortSignal} signal @param {Listener} on */
@@ -34,10 +37,27 @@ export function connect(id, signal, on) {
   let synced = false;
   // New moves go out at once.
   let flowing = false;
+  /** Whose moves the outbox holds. @type {string | undefined} */
+  let playerId;
+  let kept = false;
 
   const movesMade = () => (match && ownSeat(match)?.moves) ?? 0;
   const pending = () => outbox.filter((move) => move.n >= movesMade());
   const publish = () => match && on.state(match, pending());
+
+  /** @param {Wire.Move[]} moves */
+  function setOutbox(moves) {
+    outbox = moves;
+    if (playerId) kept = keepMoves(id, playerId, moves);
+  }
+
+  function takeUpKeptMoves() {
+    const seated = match && ownSeat(match)?.player.id;
+    if (!seated || seated === playerId) return;
+    playerId = seated;
+    setOutbox(keptMoves(id, playerId).slice(0, MAX_OUTBOX));
+    flowing = false;
+  }
 
   /** @param {Wire.Move} move */
   function transmit(move) {
@@ -59,7 +79,7 @@ export function connect(id, signal, on) {
     const [sent] = index < 0 ? [] : unanswered.splice(index, 1);
     if (sent?.stale) return;
     if (frame.type === "ack") {
-      outbox = outbox.filter((move) => move.n > frame.n);
+      setOutbox(outbox.filter((move) => move.n > frame.n));
       // The move is stored, but the frame that showed it was lost.
       if (frame.n >= movesMade()) socket.reopen();
       else flush();
@@ -71,7 +91,7 @@ export function connect(id, signal, on) {
       flowing = false;
       after(RESEND_MS, signal, flush);
     } else if (sent) {
-      outbox = [];
+      setOutbox([]);
       flush();
       publish();
     }
@@ -94,10 +114,12 @@ export function connect(id, signal, on) {
       const before = match;
       match = fold(match, frame);
       if (frame.type === "ack" || frame.type === "error") answered(frame);
-      if (frame.type === "snapshot" && !synced) {
+      if (frame.type === "snapshot") {
+        const [wasSynced, wasPlayer] = [synced, playerId];
         synced = true;
-        on.link(true);
-        flush();
+        takeUpKeptMoves();
+        if (!wasSynced) on.link(true);
+        if (!wasSynced || playerId !== wasPlayer) flush();
       }
       if (match !== before) publish();
     },
@@ -106,12 +128,14 @@ export function connect(id, signal, on) {
   return {
     /** The caller has changed, so the socket must be theirs. */
     reopen: socket.reopen,
+    /** The outbox would outlive this page. */
+    isKept: () => kept,
     /** @param {Intent} intent */
     send(intent) {
-      if (outbox.length >= MAX_OUTBOX) return;
+      if (outbox.length >= MAX_OUTBOX) return on.full();
       const n = Math.max(movesMade(), (outbox.at(-1)?.n ?? -1) + 1);
       const move = { ...intent, n };
-      outbox.push(move);
+      setOutbox([...outbox, move]);
       if (flowing) transmit(move);
       publish();
     },

@@ -43,8 +43,19 @@ export const seatsOpen = (match) =>
   match.seats.length < match.capacity &&
   match.status === (match.pace === "live" ? "waiting" : "playing");
 
-/** The seats with the best score that can be seen, if any has scored. @param {Wire.Match} match */
+/** From version 2 of the rules, an earlier resigner ranks lower. @param {Wire.Match} match */
+export const resignsInOrder = ({ rules = 1 }) => rules > 1;
+
+/** @param {Wire.Match} match */
+export const wonAlone = ({ mode, winners, you }) =>
+  mode === "challenge" && winners.length === 1 && winners[0] === you;
+
+/**
+ * Of the seats that haven't resigned, those with the best score that can be seen, if any has scored.
+ * @param {Wire.Match} match
+ */
 export function leaders(match) {
+  if (match.won_by != null) return [match.seats[match.won_by]];
   const racing = match.seats.filter((seat) => seat.score && !seat.resigned);
   const best = Math.max(...racing.map((seat) => seat.score ?? 0));
   return racing.filter((seat) => seat.score === best);

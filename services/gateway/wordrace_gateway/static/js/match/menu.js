@@ -3,23 +3,32 @@
 import { h } from "../lib/dom.js";
 import { button, confirm, dialog } from "../ui/controls.js";
 import { soundChoice, themeChoice } from "../ui/looks.js";
-import { ownSeat } from "./fold.js";
+import { ownSeat, resignsInOrder } from "./fold.js";
 import { invitePanel } from "./invite.js";
+
+/** What leaving the game now would mean. @param {Wire.Match} match @returns {[action: string, cost: string]} */
+function wayOut(match) {
+  if (match.tournament_id)
+    return ["Resign", "Your round ends with the score that you have. You stay in the tournament."];
+  if (match.won_by === match.you)
+    return ["Finish", "You have won already. The race ends with the score that you have."];
+  if (match.mode === "challenge") {
+    const later = resignsInOrder(match) ? ", and anyone who resigns after you" : "";
+    return ["Resign", `You'll rank below everyone who finishes${later}.`];
+  }
+  const idle = (match.rules ?? 1) > 1 && !ownSeat(match)?.score;
+  const effect = idle ? " If you have played nothing, it earns no streak and no rank." : "";
+  return ["End game", `The game ends with the score that you have.${effect}`];
+}
 
 /** @param {import("./screen.js").Scene} scene @param {Wire.Match} match as it is now */
 export function openMenu({ game, send, crowd }, match) {
   const playing = match.status === "playing" && ownSeat(match)?.finished === false;
-  const racing = match.mode === "challenge";
+  const [action, cost] = wayOut(match);
   function resign() {
     menu.close();
-    const cost = match.tournament_id
-      ? "Your round ends with the score that you have. You stay in the tournament."
-      : racing
-        ? "You'll rank below everyone who finishes."
-        : "The game ends with the score that you have.";
-    confirm(racing ? "Resign?" : "End this game?", cost, racing ? "Resign" : "End game", () =>
-      send({ type: "resign" }),
-    );
+    const title = action === "End game" ? "End this game?" : `${action}?`;
+    confirm(title, cost, action, () => send({ type: "resign" }));
   }
   const menu = dialog(
     "Menu",
@@ -42,7 +51,7 @@ export function openMenu({ game, send, crowd }, match) {
       crowd?.menu(),
       !match.tournament_id &&
         button("", "Link to watch", () => dialog("Link to this match", invitePanel(match))),
-      playing && button("danger", racing ? "Resign" : "End game", resign),
+      playing && button("danger", action, resign),
     ),
   );
 }

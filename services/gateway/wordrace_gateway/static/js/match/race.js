@@ -3,16 +3,17 @@
 import { gameTitle, listingOf, modeName } from "../games/catalog.js";
 import { announce, toast } from "../lib/announce.js";
 import { h, pulse, redraw, unseen } from "../lib/dom.js";
-import { dayText, points } from "../lib/format.js";
+import { dayText, isolated, points } from "../lib/format.js";
 import { sleep } from "../lib/time.js";
 import { button, dialog, iconButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { alerts } from "./alerts.js";
 import { raceClock } from "./clock.js";
 import { leaders, ownSeat, seatsOpen } from "./fold.js";
 import { invitePanel } from "./invite.js";
 import { openMenu } from "./menu.js";
 import { seatPanels } from "./seats.js";
-import { dailyTabs } from "./tabs.js";
+import { matchTabs } from "./tabs.js";
 
 /** @import { PhaseView, Scene } from "./screen.js" */
 
@@ -26,18 +27,22 @@ export function standing(match) {
   if (match.mode !== "challenge")
     return `${modeName(match.mode)} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
   if (match.seats.length < 2) return "Set a score to beat";
+  const winner = match.won_by == null ? null : match.seats[match.won_by];
+  if (winner) return winner === own ? "You've won" : `${isolated(winner.player.name)} has won`;
+  if (own?.resigned) return "You resigned. The race goes on";
   if (own?.finished && match.status === "playing") return "Finished. Waiting for the others";
   if (match.status === "playing" && match.seats.some((seat) => seat.hidden) && !own?.finished)
     return "Scores show at the end";
   const [leader, ...tied] = leaders(match);
+  if (match.seats.filter((seat) => !seat.resigned).length < 2) return "One player is left";
   if (!leader) return "All level";
   const lead = (leader.score ?? 0) - (own?.score ?? 0);
   if (tied.length) return own && lead ? `${points(lead)} behind the leaders` : "Level at the top";
-  const chasers = match.seats.filter((seat) => seat !== leader);
+  const chasers = match.seats.filter((seat) => seat !== leader && !seat.resigned);
   const behind =
     own && own !== leader ? (own.score ?? 0) : Math.max(...chasers.map((seat) => seat.score ?? 0));
   const gap = points((leader.score ?? 0) - behind);
-  const name = `\u2068${leader.player.name}\u2069`;
+  const name = isolated(leader.player.name);
   if (!own) return `${name} leads by ${gap}`;
   return leader === own ? `You lead by ${gap}` : `${gap} behind ${name}`;
 }
@@ -48,7 +53,8 @@ function announceRivals(before, now) {
     const was = before.seats[seat.seat];
     if (seat.seat === now.you) continue;
     if (!was) announce(`${seat.player.name} has joined.`);
-    else if (seat.finished && !was.finished) announce(`${seat.player.name} has finished.`);
+    else if (seat.finished && !was.finished)
+      announce(`${seat.player.name} has ${seat.resigned ? "resigned" : "finished"}.`);
     // A player in a crowd hears only of the leader, or their own moves would be drowned out.
     else if (
       seat.score !== was.score &&
@@ -66,6 +72,7 @@ export function race(scene) {
   const player = match.you == null ? null : game.playerView(scene.send, signal);
   const panels = seatPanels(game, signal, player ? "Rivals" : "Players");
   const timer = raceClock(match, signal);
+  const news = alerts(scene);
   const score = h("b", "own-score");
   const lead = h("span", "lead");
   const shared = h("div", "shared");
@@ -91,12 +98,13 @@ export function race(scene) {
       h(
         "div",
         "bar-end",
-        archived && dailyTabs(match.game),
+        archived && matchTabs(match, signal),
         invite,
         timer.clock,
         iconButton("menu", "Menu", () => openMenu(scene, match)),
       ),
     ),
+    player && news.element,
     h(
       "div",
       "track",
@@ -117,6 +125,7 @@ export function race(scene) {
       const own = ownSeat(match);
       invite.hidden = !own || !seatsOpen(match);
       timer.update(match);
+      news.update(match, pending);
       redraw(lead, standing(match), () => standing(match));
       redraw(score, own?.score, () => {
         pulse(score);

@@ -2,24 +2,28 @@
 
 import { gameTitle, listingOf, modeName } from "../games/catalog.js";
 import { announce } from "../lib/announce.js";
-import { h, redraw, unseen } from "../lib/dom.js";
-import { dayText, listText, ordinal, points, ratingText, signed } from "../lib/format.js";
+import { queryString } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
+import { dayText, listText, points } from "../lib/format.js";
 import { publicLink } from "../lib/site.js";
+import { every, msUntil } from "../lib/time.js";
 import { button, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { playerLink, silks } from "../ui/players.js";
+import { keepPlayerOffer } from "../ui/keep-player.js";
 import { share } from "../ui/share.js";
-import { boardAddress, liveStandings } from "../ui/standings.js";
 import { liveRecord } from "../ui/statistics.js";
-import { ownSeat } from "./fold.js";
+import { finishingOrder } from "./finish.js";
+import { ownSeat, wonAlone } from "./fold.js";
 import { matchUrl } from "./invite.js";
+import { resultBoard } from "./result-board.js";
+import { whenOut } from "./reveal.js";
 import { quickMatch, rematch, startMatch } from "./start.js";
-import { dailyTabs } from "./tabs.js";
+import { matchTabs } from "./tabs.js";
 
 /** @import { Game } from "../games/types.js" */
 /** @import { PhaseView, Scene } from "./screen.js" */
 
-const BOARD_ROWS = 5;
+const LOOK_MS = 1000;
 
 /** @param {Wire.Match} match */
 function headline(match) {
@@ -35,40 +39,11 @@ function headline(match) {
   return names.length ? `${listText(names)} ${names.length > 1 ? "tie" : "wins"}` : "Race over";
 }
 
-/** @param {Wire.Seat} seat @param {Wire.Seat | undefined} next the one placed after it */
-const aheadOnTime = (seat, next) =>
-  next?.score === seat.score && next.place !== seat.place && next.resigned === seat.resigned;
-
-/** @param {Wire.Match} match */
-function finishingOrder(match) {
-  const best = Math.max(1, ...match.seats.map((seat) => seat.score ?? 0));
-  const seats = match.seats.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0));
-  return seats.map((seat, index) =>
-    h(
-      "li",
-      { class: `seat-${seat.seat}`, "--share": (seat.score ?? 0) / best },
-      h("b", "place", seat.place && ordinal(seat.place)),
-      silks(seat.seat),
-      h(
-        "span",
-        "finisher",
-        playerLink(seat.player),
-        seat.resigned && h("span", "tag", "Resigned"),
-        aheadOnTime(seat, seats[index + 1]) && h("span", "tag", "Quicker"),
-        seat.rating &&
-          seat.rating_change != null &&
-          h(
-            "span",
-            "rating-change",
-            unseen("Rating "),
-            ratingText(seat.rating),
-            " ",
-            h("b", {}, signed(seat.rating_change)),
-          ),
-      ),
-      h("b", "final-score", points(seat.score)),
-    ),
-  );
+/** A Daily's link names its day, if that day can still be played later. @param {Wire.Match} match */
+function shareUrl(match) {
+  if (match.mode !== "daily") return matchUrl(match);
+  const date = listingOf(match.game)?.archive ? match.date : null;
+  return publicLink(`/daily/${match.game}${queryString({ date })}`);
 }
 
 /** @param {Wire.Match} match @param {Game} game */
@@ -77,7 +52,6 @@ function nextSteps(match, game) {
   const { id, mode, level } = match;
   const when = match.date ? ` ${dayText(match.date)}` : "";
   const boast = own ? game.boast(match, own) : headline(match);
-  const url = mode === "daily" ? publicLink(`/daily/${match.game}`) : matchUrl(match);
   return [
     own &&
       mode === "challenge" &&
@@ -97,16 +71,16 @@ function nextSteps(match, game) {
     !own && mode === "daily" && linkButton("primary", "Play today's", `/daily/${match.game}`),
     own && match.rated && button("", [icon("bolt"), "New rival"], () => quickMatch(match)),
     button(own && mode === "daily" ? "primary big" : "", [icon("share"), "Share"], () =>
-      share(`Wordrace: ${gameTitle(match)} ${modeName(mode)}${when}\n${boast}`, url),
+      share(`Wordrace: ${gameTitle(match)} ${modeName(mode)}${when}\n${boast}`, shareUrl(match)),
     ),
     match.seed
       ? linkButton("", [icon("play"), "Replay"], `/m/${id}/replay`)
-      : h("p", "quiet", "The replay comes out when this day's games have all ended."),
+      : h("p", "quiet", `The replay comes out ${whenOut(match)}.`),
   ];
 }
 
 /** @param {Scene} scene @returns {PhaseView} */
-export function result({ match: first, game, signal }) {
+export function result({ match: first, game, signal, reconnect }) {
   const racing = first.mode === "challenge";
   const title = h("h1", { tabindex: -1 });
   const order = h("ol", { class: "finish", "aria-label": "Finishing order", hidden: !racing });
@@ -114,22 +88,21 @@ export function result({ match: first, game, signal }) {
   const outcome = h("div");
   const proof = h("div", "proof");
   const player = ownSeat(first)?.player;
-  const board = {
-    game: first.game,
-    mode: first.mode,
-    level: first.level,
-    window: first.mode === "daily" ? "day" : "all",
-    date: first.mode === "daily" ? first.date : null,
-  };
-  const won = first.winners.includes(first.you ?? -1);
   let offered = first.next_match_id;
+  // Nothing is sent when a Daily's seed comes out, so the page asks for itself.
+  let closesAt = first.seed ? null : first.day?.closes_at;
+  every(LOOK_MS, signal, () => {
+    if (!closesAt || msUntil(closesAt) > -LOOK_MS) return;
+    closesAt = null;
+    reconnect();
+  });
 
   const element = h(
     "div",
     "result",
     h(
       "section",
-      `sheet ${first.game} ${racing && won ? "won" : ""}`,
+      `sheet ${first.game} ${wonAlone(first) ? "won" : ""}`,
       h(
         "header",
         "banner",
@@ -149,17 +122,12 @@ export function result({ match: first, game, signal }) {
     h(
       "div",
       "stack",
-      first.mode === "daily" && listingOf(first.game)?.archive && dailyTabs(first.game),
+      first.mode === "daily" && listingOf(first.game)?.archive && matchTabs(first, signal),
+      player && keepPlayerOffer(signal),
       player &&
         !racing &&
         h("section", "panel", h("h2", {}, "Your record"), liveRecord(player.id, first, signal)),
-      h(
-        "section",
-        "panel",
-        h("h2", {}, "Leaderboard"),
-        liveStandings(board, { limit: BOARD_ROWS, meId: player?.id, around: player?.id }, signal),
-        h("a", { href: boardAddress(board) }, "Full leaderboard"),
-      ),
+      resultBoard(first, signal),
     ),
   );
 
@@ -172,7 +140,7 @@ export function result({ match: first, game, signal }) {
       redraw(title, headline(match), () => headline(match));
       redraw(order, match.seats, () => racing && finishingOrder(match));
       redraw(actions, [match.next_match_id, match.seed], () => nextSteps(match, game));
-      redraw(outcome, featured, () => game.outcome(match, featured));
+      redraw(outcome, match, () => game.outcome(match, featured));
       redraw(proof, match.seed, () =>
         h(
           "details",

@@ -5,11 +5,14 @@ import { h, redraw } from "../lib/dom.js";
 import { isolated, points } from "../lib/format.js";
 import { linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { whenOut } from "./reveal.js";
 
 /** @import { PhaseView, Scene } from "./screen.js" */
 
 /** @param {Wire.Match} match @returns {[title: string, text: string | false]} */
-function words({ seats: [seat], you, status, seed, cancel_reason: reason }) {
+function words(match) {
+  const { seats, you, status, seed, cancel_reason: reason } = match;
+  const [seat] = seats;
   const who = you == null ? isolated(seat.player.name) : "You";
   if (reason === "voided") return ["This round was voided", "It earns no points."];
   if (seat.hidden || (status !== "finished" && status !== "cancelled"))
@@ -18,7 +21,7 @@ function words({ seats: [seat], you, status, seed, cancel_reason: reason }) {
   if (status === "cancelled") return ["This round was called off", false];
   return [
     seat.score == null ? `${who} made no score` : `${who} scored ${points(seat.score)}`,
-    !seed && "The replay comes out when the round has ended for everyone.",
+    !seed && `The replay comes out ${whenOut(match)}.`,
   ];
 }
 

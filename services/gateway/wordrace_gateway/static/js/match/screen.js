@@ -10,7 +10,7 @@ import { after } from "../lib/time.js";
 import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
 import { cancelled } from "./cancelled.js";
 import { connect } from "./connection.js";
-import { phaseOf } from "./fold.js";
+import { ownSeat, phaseOf, wonAlone } from "./fold.js";
 import { invitation, lobby, searching, waiting } from "./lobby.js";
 import { race } from "./race.js";
 import { result } from "./result.js";
@@ -109,8 +109,16 @@ export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } 
     });
     changing = false;
     if (!first) body.querySelector("h1")?.focus({ preventScroll: true });
-    if (!first && phase === "result" && match.winners.includes(match.you ?? -1)) sound("win");
+    if (!first && phase === "result" && wonAlone(match)) sound("win");
     if (match.status === "finished" || match.status === "cancelled") onOver?.(match);
+  }
+
+  function gapText() {
+    const own = shown && ownSeat(latest.match);
+    if (!own || own.finished || latest.match.status !== "playing") return "Reconnecting…";
+    return connection.isKept()
+      ? "Reconnecting… Your moves are kept."
+      : "Reconnecting… Keep this page open, or your latest moves are lost.";
   }
 
   /** @param {HTMLElement} reason */
@@ -133,12 +141,11 @@ export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } 
     link(up) {
       connected = up;
       if (up) fill(banner);
-      else
-        after(
-          QUIET_GAP_MS,
-          signal,
-          () => connected || fill(banner, "Reconnecting… Your moves are kept."),
-        );
+      else after(QUIET_GAP_MS, signal, () => connected || fill(banner, gapText()));
+    },
+    full() {
+      sound("refuse");
+      toast("No more moves can wait. Play on when the connection is back.");
     },
     refusal(error) {
       if (error.code === "unknown_match") {

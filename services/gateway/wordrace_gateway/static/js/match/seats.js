@@ -10,7 +10,8 @@ import { leaders } from "./fold.js";
 
 /** @param {Wire.Match} match @param {Wire.Seat} seat */
 function state(match, seat) {
-  if (seat.resigned) return "Resigned";
+  if (seat.resigned && match.mode === "challenge") return "Resigned";
+  if (seat.seat === match.won_by) return "Winner";
   if (seat.finished) return "Finished";
   return match.you != null && match.pace === "anytime" && seat.seat !== match.you ? "Ghost" : "";
 }
@@ -37,8 +38,11 @@ export function seatPanels(game, signal, name) {
 
   return {
     element,
-    /** @param {Wire.Match} match @param {Wire.Seat[]} seats */
-    update(match, seats) {
+    /**
+     * @param {Wire.Match} match @param {Wire.Seat[]} seats
+     * @param {Wire.ReplayStep} [step] in a replay, a step whose missed move is to be shown
+     */
+    update(match, seats, step) {
       set(element, { "data-count": seats.length, hidden: !seats.length });
       const leading = match.mode === "challenge" ? leaders(match) : [];
       for (const seat of seats) {
@@ -58,7 +62,7 @@ export function seatPanels(game, signal, name) {
             points(seat.score),
           ),
         ]);
-        view.update(match, seat);
+        view.update(match, seat, step?.change.seat === seat.seat ? step.missed?.move : undefined);
       }
     },
   };

@@ -9,6 +9,7 @@ import { ensurePlayer } from "../lib/session.js";
 
 const MAX_OPEN_MATCHES = 50;
 
+export const STANDARD_CLOCK_S = 240;
 export const STRENGTHS = /** @type {const} */ (["novice", "adept", "master"]);
 
 /** @param {() => Promise<Wire.Match>} ask @param {{replace?: boolean}} [options] */

@@ -3,9 +3,10 @@
 import { chooseGame } from "../games/catalog.js";
 import { loadModule } from "../games/shipped.js";
 import { api } from "../lib/api.js";
+import { onNewDay } from "../lib/day.js";
 import { h, set, unseen } from "../lib/dom.js";
 import { dayText, points } from "../lib/format.js";
-import { go } from "../lib/router.js";
+import { go, showAgain } from "../lib/router.js";
 import { levelOf, loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
 import { startMatch } from "../match/start.js";
@@ -47,8 +48,9 @@ function dayCell(game, date, today, played, shielded) {
 }
 
 /** @type {import("../lib/router.js").Page} */
-export default async function archivePage({ query }) {
+export default async function archivePage({ query, signal }) {
   const [today, me] = await Promise.all([api.today(), whoAmI(), loadRules()]);
+  onNewDay(today, signal, showAgain);
   const games = archivedGames();
   const listing = chooseGame(games, query.get("game"));
   if (!listing)
@@ -101,7 +103,7 @@ export default async function archivePage({ query }) {
   return h(
     "div",
     "stack",
-    pageHead(`${listing.title} Archive`, dailyTabs(game)),
+    pageHead(`${listing.title} Archive`, dailyTabs(game, false)),
     games.length > 1 &&
       tabs(
         "Game",

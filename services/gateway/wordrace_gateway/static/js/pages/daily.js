@@ -1,14 +1,15 @@
-// Today's game. A game of one level starts at once, and any other offers its levels.
+// Today's game, or a day of an Archive. A game of one level starts at once, and any other offers its levels.
 
 import { listingOf } from "../games/catalog.js";
 import { hasModule, loadModule } from "../games/shipped.js";
 import { noView } from "../games/view.js";
 import { api } from "../lib/api.js";
+import { onNewDay, timeLeft } from "../lib/day.js";
 import { h } from "../lib/dom.js";
-import { dayText, points, roughly } from "../lib/format.js";
+import { dayText, points } from "../lib/format.js";
+import { showAgain } from "../lib/router.js";
 import { loadRules, tablesOf } from "../lib/rules.js";
 import { ensurePlayer, whoAmI } from "../lib/session.js";
-import { msUntil, setServerTime } from "../lib/time.js";
 import { matchScreen } from "../match/screen.js";
 import { startMatch } from "../match/start.js";
 import { button } from "../ui/controls.js";
@@ -17,7 +18,7 @@ import { pageHead, panel } from "../ui/layout.js";
 import { notFound } from "../ui/notices.js";
 import { figure } from "../ui/players.js";
 import { boardAddress } from "../ui/standings.js";
-import { recordOf } from "../ui/statistics.js";
+import { bestOf, recordOf } from "../ui/statistics.js";
 
 /** @param {string} game @param {import("../lib/rules.js").Named} level @param {Wire.Today} today @param {Wire.Profile | null} profile @param {import("../lib/dom.js").Child} note */
 async function levelPanel(game, { id: level, name, description }, today, profile, note) {
@@ -29,7 +30,9 @@ async function levelPanel(game, { id: level, name, description }, today, profile
   const action = !played
     ? `Play ${name}`
     : played.finished
-      ? `Scored ${points(played.score)}`
+      ? played.score == null
+        ? "See the result"
+        : `Scored ${points(played.score)}`
       : `Carry on with ${name}`;
   return panel(
     name,
@@ -38,7 +41,7 @@ async function levelPanel(game, { id: level, name, description }, today, profile
       "dl",
       "figures",
       figure("Streak", [icon("flame"), streak?.current ?? 0]),
-      figure("Best", points(statistics?.best)),
+      figure("Best", points(bestOf(statistics))),
     ),
     note,
     h(
@@ -55,22 +58,25 @@ async function levelPanel(game, { id: level, name, description }, today, profile
 }
 
 /** @type {import("../lib/router.js").Page} */
-export default async function dailyPage({ params: [game], signal }) {
+export default async function dailyPage({ params: [game], query, signal }) {
   await loadRules();
   const listing = listingOf(game);
   if (!listing?.modes.includes("daily")) return notFound();
   if (!hasModule(game, "game")) return noView(game);
   const { levels } = tablesOf(game);
-  if (levels.length === 1) {
+  const date = (listing.archive && query.get("date")) || null;
+  if (date && !/^\d{4}-\d\d-\d\d$/.test(date))
+    return notFound("The date in this link is incomplete.");
+  if (levels.length === 1 || date) {
     await ensurePlayer();
-    return matchScreen((await api.newMatch({ game, mode: "daily" })).id, signal);
+    return matchScreen((await api.newMatch({ game, mode: "daily", date })).id, signal);
   }
   const [today, me, showcase] = await Promise.all([
     api.today(),
     whoAmI(),
     loadModule(game, "showcase"),
   ]);
-  setServerTime(today.now);
+  onNewDay(today, signal, showAgain);
   // The game can be played without its statistics.
   const profile = me && (await api.profile(me.id).catch(() => null));
   return h(
@@ -78,7 +84,7 @@ export default async function dailyPage({ params: [game], signal }) {
     "stack",
     pageHead(
       `${listing.title} Daily`,
-      h("p", "quiet", `${dayText(today.date)} · ends in ${roughly(msUntil(today.ends_at))}`),
+      h("p", "quiet", `${dayText(today.date)} · ends in `, timeLeft(today.ends_at, signal)),
     ),
     showcase?.dailyNotice?.(today),
     h(

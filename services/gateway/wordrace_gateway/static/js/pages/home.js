@@ -2,11 +2,12 @@ import { playableGames } from "../games/catalog.js";
 import { loadModule } from "../games/shipped.js";
 import { noGames } from "../games/view.js";
 import { api } from "../lib/api.js";
+import { onNewDay, timeLeft } from "../lib/day.js";
 import { fill, h } from "../lib/dom.js";
-import { dayText, roughly } from "../lib/format.js";
+import { dayText } from "../lib/format.js";
 import { loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
-import { msUntil, setServerTime } from "../lib/time.js";
+import { setServerTime } from "../lib/time.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { matchRow } from "../ui/match-list.js";
 import { publicTournaments } from "../ui/tournament-list.js";
@@ -36,7 +37,8 @@ async function showOpenGames(element) {
   element.hidden = false;
 }
 
-export default async function homePage() {
+/** @type {import("../lib/router.js").Page} */
+export default async function homePage({ signal }) {
   const [today] = await Promise.all([api.today(), loadRules()]);
   setServerTime(today.now);
   const night = gameNight();
@@ -48,24 +50,31 @@ export default async function homePage() {
   );
   if (!games.length) return noGames();
   const raced = games.filter(({ modes }) => modes.includes("challenge"));
+  const solo = h("div", "stack");
   const open = h("div", { hidden: true });
   // Races need no database, so the page stands without this list.
   showOpenGames(open).catch(() => {});
   const tournaments = publicTournaments(TOURNAMENTS_SHOWN);
   tournaments.refresh();
+
+  /** @param {Wire.Today} day */
+  function showDay(day) {
+    const date = h("b", {}, dayText(day.date, { dateStyle: "full" }));
+    fill(
+      solo,
+      h("p", "quiet", date, " · New puzzles in ", timeLeft(day.ends_at, signal)),
+      soloCards(games, day),
+    );
+  }
+  showDay(today);
+  onNewDay(today, signal, showDay);
   return h(
     "div",
     { class: "stack", "data-title": "Wordrace" },
     raced.length > 0 && (await night),
     raced.length ? hero(raced) : pageHead("Play"),
     tournaments.element,
-    h(
-      "p",
-      "quiet",
-      h("b", {}, dayText(today.date, { dateStyle: "full" })),
-      ` · New puzzles in ${roughly(msUntil(today.ends_at))}`,
-    ),
-    soloCards(games, today),
+    solo,
     open,
   );
 }

@@ -1,8 +1,9 @@
 import { chooseGame, gameOptions, listingOf, modeName, runningGames } from "../games/catalog.js";
 import { noGames } from "../games/view.js";
 import { api } from "../lib/api.js";
+import { onNewDay } from "../lib/day.js";
 import { h, redraw } from "../lib/dom.js";
-import { go } from "../lib/router.js";
+import { go, showAgain } from "../lib/router.js";
 import { levelOf, levelOptions, loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
 import { button, linkButton, tabs } from "../ui/controls.js";
@@ -40,8 +41,8 @@ function nearestBoard(wanted) {
   return { game, mode, level, window, date: dated ? wanted.date : null };
 }
 
-/** @param {Board} board @param {Wire.Today} today */
-function datePicker(board, today) {
+/** @param {Board} board @param {Wire.Today} today @param {import("../lib/api.js").Query} view */
+function datePicker(board, today, view) {
   const input = h("input", {
     type: "date",
     value: board.date ?? today.date,
@@ -52,7 +53,7 @@ function datePicker(board, today) {
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    go(boardAddress({ ...board, date: input.value }));
+    go(boardAddress({ ...board, date: input.value }, view));
   };
   input.ariaLabel = board.window === "week" ? "A day in the week" : "Day";
   return h(
@@ -70,7 +71,9 @@ export default async function leaderboardsPage({ query, signal }) {
   const board = nearestBoard(Object.fromEntries(query));
   const cursor = query.get("cursor");
   const around = query.has("me") ? me?.id : undefined;
+  const view = { me: around && 1 };
   const pager = h("div", "actions");
+  onNewDay(today, signal, () => board.window && board.window !== "all" && showAgain());
 
   /** @param {string} name @param {keyof Board} key @param {[string, string][]} options */
   const filter = (name, key, options) =>
@@ -80,6 +83,7 @@ export default async function leaderboardsPage({ query, signal }) {
       options.map(([id, text]) => [
         boardAddress(
           nearestBoard({ ...board, ...(key === "mode" && { window: null }), [key]: id }),
+          view,
         ),
         text,
         board[key] === id,
@@ -88,15 +92,12 @@ export default async function leaderboardsPage({ query, signal }) {
 
   /** @param {string | null} next @param {import("../ui/standings.js").Entry[]} entries */
   function onPage(next, entries) {
-    const unranked = around && !entries.some((entry) => entry.player.id === around);
+    const unranked = me && !entries.some((entry) => entry.player.id === me.id);
     redraw(pager, [next, unranked, entries.length], () => [
-      unranked && h("p", "quiet", "You are not on this board yet."),
+      unranked && h("p", "quiet", "You are not on this board."),
       (cursor || around) && linkButton("", "Top", boardAddress(board)),
       cursor && history.length > 1 && button("", "Back", () => history.back()),
-      me &&
-        !around &&
-        entries.length > 0 &&
-        linkButton("", "Around me", boardAddress(board, { me: 1 })),
+      me && !around && !unranked && linkButton("", "Around me", boardAddress(board, { me: 1 })),
       next && linkButton("", "Next page", boardAddress(board, { cursor: next })),
     ]);
   }
@@ -113,7 +114,7 @@ export default async function leaderboardsPage({ query, signal }) {
       filter("Level", "level", levelOptions(board.game)),
       board.window && filter("Period", "window", WINDOWS),
     ),
-    board.window && board.window !== "all" && datePicker(board, today),
+    board.window && board.window !== "all" && datePicker(board, today, view),
     h(
       "div",
       "panel",

@@ -1,5 +1,5 @@
 import { gameTitle, modeName } from "../games/catalog.js";
-import { api } from "../lib/api.js";
+import { Problem, api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { plural, ratingText } from "../lib/format.js";
 import { loadRules } from "../lib/rules.js";
@@ -7,14 +7,35 @@ import { whoAmI } from "../lib/session.js";
 import { linkButton } from "../ui/controls.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { pagedMatches } from "../ui/match-list.js";
+import { homeLink, notice } from "../ui/notices.js";
 import { figure, playerName } from "../ui/players.js";
 import { recordFigures } from "../ui/statistics.js";
 
 const PAGE_ROWS = 10;
 
+/** @param {unknown} problem @returns {null} */
+function unlessUnknown(problem) {
+  if (problem instanceof Problem && problem.code === "unknown_player") return null;
+  throw problem;
+}
+
+/** To its result, since its replay may not be out yet. @param {Wire.Statistics} statistics */
+function bestGameLink({ top_match_id: top, best_match_id: ranked }) {
+  const id = top ?? ranked;
+  return id && h("a", { href: `/m/${id}?watch` }, "See the best game");
+}
+
 /** @type {import("../lib/router.js").Page} */
 export default async function profilePage({ params: [id] }) {
-  const [profile, me] = await Promise.all([api.profile(id), whoAmI(), loadRules()]);
+  const [profile, me] = await Promise.all([
+    api.profile(id).catch(unlessUnknown),
+    whoAmI(),
+    loadRules(),
+  ]);
+  if (!profile) {
+    const why = "They may no longer play here, or the link may be incomplete.";
+    return notice("GONE", "No such player", why, homeLink());
+  }
   const [history, versus] = await Promise.all([
     pagedMatches(
       (cursor) => api.matchesOf(id, { cursor, limit: PAGE_ROWS }),
@@ -43,7 +64,7 @@ export default async function profilePage({ params: [id] }) {
               "dl",
               "figures",
               figure("You won", versus.wins),
-              figure("Drawn", versus.draws),
+              figure("Tied", versus.draws),
               figure("They won", versus.losses),
             ),
           ),
@@ -57,8 +78,7 @@ export default async function profilePage({ params: [id] }) {
           panel(
             `${gameTitle(each)} · ${modeName(each.mode)}`,
             recordFigures(profile, each),
-            each.best_match_id &&
-              h("a", { href: `/m/${each.best_match_id}/replay` }, "Replay the best game"),
+            bestGameLink(each),
           ),
         ),
       ),

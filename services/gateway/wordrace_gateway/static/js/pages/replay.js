@@ -2,28 +2,21 @@ import { gameTitle } from "../games/catalog.js";
 import { loadGame, noView } from "../games/view.js";
 import { api, queryString } from "../lib/api.js";
 import { fill, h, set } from "../lib/dom.js";
-import { clockText, points } from "../lib/format.js";
+import { clockText, isolated } from "../lib/format.js";
 import { onKeys } from "../lib/keys.js";
 import { noteAddress } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
-import { after } from "../lib/time.js";
+import { after, setServerTime } from "../lib/time.js";
+import { whenOut } from "../match/reveal.js";
 import { seatPanels } from "../match/seats.js";
 import { button, choice, iconButton, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { notice } from "../ui/notices.js";
-import { playerName, silks } from "../ui/players.js";
 import { scoreGraph } from "./replay/graph.js";
-import {
-  comparable,
-  seatedTogether,
-  sideBySide,
-  statesOf,
-  stepsBy,
-  worstMisses,
-} from "./replay/timeline.js";
+import { missedMoves } from "./replay/misses.js";
+import { comparable, seatedTogether, sideBySide, statesOf, stepsBy } from "./replay/timeline.js";
 
-const MISSES_SHOWN = 5;
 // Long thought is cut short, and a flurry is slowed enough to follow.
 const STEP_MS = { shortest: 120, longest: 1500 };
 
@@ -38,36 +31,6 @@ async function wholeReplay(id, signal) {
   return replay;
 }
 
-/** @param {Wire.Match} match @param {Wire.ReplayStep[]} steps @param {import("../games/types.js").Game} game @param {(index: number) => void} seek */
-const missedMoves = (match, steps, game, seek) =>
-  match.seats.map(({ seat, player }) => {
-    const rows = worstMisses(steps, seat, MISSES_SHOWN).map(
-      ({ index, move, words, points: could, got }) =>
-        h(
-          "li",
-          {},
-          h(
-            "button",
-            { type: "button", onclick: () => seek(index) },
-            h(
-              "span",
-              {},
-              h("b", {}, words.join(", ")),
-              " ",
-              h("span", "quiet", game.moveText(move)),
-            ),
-            h("span", "number", points(could), h("span", "quiet", `, not ${points(got)}`)),
-          ),
-        ),
-    );
-    return h(
-      "div",
-      "missed",
-      h("h3", {}, silks(seat), playerName(player)),
-      rows.length ? h("ul", {}, rows) : h("p", "quiet", "Nothing better was on offer."),
-    );
-  });
-
 /** @type {import("../lib/router.js").Page} */
 export default async function replayPage({ params: [id], query, signal }) {
   const beside = query.get("beside") === id ? null : query.get("beside");
@@ -77,15 +40,11 @@ export default async function replayPage({ params: [id], query, signal }) {
     loadRules(),
   ]);
   if (!first.seed) {
-    const when = first.tournament_id
-      ? "the round has ended for everyone"
-      : first.mode === "daily"
-        ? "every game of its day has ended"
-        : "the match is over";
+    setServerTime((await api.today()).now);
     return notice(
       "WAIT",
       "No replay yet",
-      `It comes out when ${when}.`,
+      `It comes out ${whenOut(first)}.`,
       linkButton("primary", "See the match", `/m/${id}?watch`),
     );
   }
@@ -105,9 +64,9 @@ export default async function replayPage({ params: [id], query, signal }) {
   if (!game) return noView(first.game);
   const match = other ? seatedTogether(first, other) : first;
   const { start, steps } = otherReplay ? sideBySide(replay, otherReplay) : replay;
-  const { moveText } = game;
+  const { moveText, missText } = game;
   const unplaced = start.seats.map((seat) => ({ ...seat, place: null, resigned: null }));
-  const states = statesOf({ ...start, you: null, seats: unplaced }, steps);
+  const states = statesOf({ ...start, you: null, seats: unplaced }, steps, match);
   const panels = seatPanels(game, signal, "Players");
   const graph = scoreGraph(match, steps, (ms) => seek(stepsBy(steps, ms)));
   const slider = h("input", { type: "range", max: steps.length, "aria-label": "Move" });
@@ -118,15 +77,32 @@ export default async function replayPage({ params: [id], query, signal }) {
   let speed = 1;
   let timer = 0;
 
-  /** @param {number} index */
-  function show(index) {
+  /** @param {Wire.ReplayStep} step */
+  function stepText({ at_ms: atMs, move, change }) {
+    const seat = states[at].seats[change.seat];
+    const finished = move.type === "resign" && !(seat.resigned && match.mode === "challenge");
+    const text = finished ? "Finish" : moveText(move, seat);
+    return `${clockText(atMs)} ${isolated(seat.player.name)}: ${text}`;
+  }
+
+  /** @param {Wire.MissedMove} missed @param {number} number the seat's */
+  function missedText(missed, number) {
+    const seat = states[at].seats[number];
+    const how = missText(missed, seat, match);
+    return `${isolated(seat.player.name)} missed ${missed.words.join(", ")}${how && `: ${how}`}`;
+  }
+
+  /** @param {number} index @param {boolean} [pointing] at what the next step missed */
+  function show(index, pointing) {
     at = Math.max(0, Math.min(steps.length, index));
     const step = steps[at - 1];
-    const seat = step && states[at].seats[step.change.seat];
-    const text = step
-      ? `${clockText(step.at_ms)} \u2068${seat.player.name}\u2069: ${moveText(step.move, seat)}`
-      : "The start";
-    panels.update(states[at], states[at].seats);
+    const next = pointing ? steps[at] : undefined;
+    const text = next?.missed
+      ? missedText(next.missed, next.change.seat)
+      : step
+        ? stepText(step)
+        : "The start";
+    panels.update(states[at], states[at].seats, next);
     graph.mark(step?.at_ms ?? 0);
     slider.value = String(at);
     set(slider, { "aria-valuetext": `${at} of ${steps.length}. ${text}` });
@@ -168,6 +144,7 @@ export default async function replayPage({ params: [id], query, signal }) {
   /** @param {number} index */
   function visit(index) {
     seek(index);
+    show(index, true);
     panels.element.scrollIntoView({ block: "center" });
   }
 
@@ -230,7 +207,11 @@ export default async function replayPage({ params: [id], query, signal }) {
           (value) => (speed = Number(value)),
         ),
       ),
-      panel("Best moves missed", missedMoves(match, steps, game, visit)),
+      panel(
+        "Best moves missed",
+        game.answer?.(match),
+        missedMoves(match, steps, states, game, visit),
+      ),
     ),
   );
 }

@@ -3,9 +3,10 @@ import { loadModule } from "../games/shipped.js";
 import { loadGame } from "../games/view.js";
 import { h } from "../lib/dom.js";
 import { listText } from "../lib/format.js";
-import { loadRules } from "../lib/rules.js";
+import { loadRules, ruleTables } from "../lib/rules.js";
 import { tabs } from "../ui/controls.js";
 import { bullets, pageHead, panel } from "../ui/layout.js";
+import { lookUpPanel } from "./rules/look-up.js";
 
 /** @typedef {import("../games/catalog.js").Listing & {rules: import("../games/types.js").Rules | null}} Topic */
 
@@ -24,6 +25,9 @@ const raceRules = (games) => [
     bullets(
       "Every seat gets the same letters or cards, and plays its own game. The highest score wins.",
       ...tieLines(games),
+      ruleTables().rules > 1
+        ? "Resigning ranks you below everyone who stays, or who resigns later. Once every rival has resigned, the last player has won."
+        : "Resigning ranks you below everyone who stays.",
       "A live race starts for everyone at once. In an anytime race, whoever comes later races the others' ghosts.",
       "Losing your connection forfeits nothing, but the clock keeps running.",
       "Only quick matches are rated. Dailies, Endless and live races on the standard clock count for the leaderboards.",
@@ -77,7 +81,7 @@ export default async function rulesPage({ query }) {
         options.map(([id, text]) => [`/rules?topic=${id}`, text, id === topic]),
       ),
     ),
-    game ? await gameRules(game) : raceRules(games),
+    game ? [lookUpPanel(), await gameRules(game)].flat() : raceRules(games),
     h("p", "quiet", credit(games)),
   );
 }

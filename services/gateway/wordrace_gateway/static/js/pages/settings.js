@@ -1,57 +1,27 @@
+import { devicesPanel, signOut } from "../account/devices.js";
 import { runningGames } from "../games/catalog.js";
 import { toast } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { eitherText, momentText, plural } from "../lib/format.js";
+import { eitherText, isolated } from "../lib/format.js";
 import { go, showAgain } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
-import { refreshMe } from "../lib/session.js";
-import { publicLink } from "../lib/site.js";
-import { button, confirm, dialog, linkButton } from "../ui/controls.js";
+import {
+  absence,
+  changePlayer,
+  cookiesBlocked,
+  ensurePlayer,
+  refreshMe,
+  whoAmI,
+} from "../lib/session.js";
+import { button, confirm, linkButton } from "../ui/controls.js";
 import { oneFieldForm, renameForm } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { soundChoice, themeChoice } from "../ui/looks.js";
-import { loopbackNote } from "../ui/loopback.js";
-import { copyField } from "../ui/share.js";
-
-async function linkDevice() {
-  const { code, expires_at: expiry } = await api.deviceLink();
-  dialog(
-    "Link another device",
-    h(
-      "p",
-      {},
-      "Open this link on your other device. Whoever opens it becomes you, so keep it to yourself.",
-    ),
-    copyField(publicLink(`/link#${code}`), "Sign-in link"),
-    loopbackNote(),
-    expiry && h("p", "quiet", `It works once, until ${momentText(expiry)}.`),
-  );
-}
-
-async function newRecoveryCode() {
-  const { code } = await api.recoveryCode();
-  dialog(
-    "Your recovery code",
-    h(
-      "p",
-      {},
-      "Keep it somewhere safe. It signs you in on any device, and it can't be shown again.",
-    ),
-    copyField(code, "Recovery code"),
-  ).addEventListener("close", showAgain);
-}
-
-async function signOutOthers() {
-  await api.signOutOthers();
-  await showAgain();
-  toast("Your other devices are signed out.");
-}
 
 async function erase() {
-  await api.erase();
-  await refreshMe();
+  await changePlayer(() => api.erase());
   await go("/");
   toast("You have been erased.");
 }
@@ -76,94 +46,90 @@ function shieldPitch() {
 }
 
 /** @param {Wire.Me} me */
-function playerPanels(me) {
-  const replaceCode = () =>
-    confirm(
-      "Replace your recovery code?",
-      "The old code will stop working.",
-      "Replace it",
-      newRecoveryCode,
-    );
-  return [
-    panel(
-      "Devices",
+const proPanel = (me) =>
+  (me.pro || me.pro_url) &&
+  panel(
+    [icon("shield"), me.pro ? " You have Pro" : " Pro"],
+    shieldPitch(),
+    me.pro_url &&
       h(
-        "p",
-        {},
-        `You are signed in on ${plural(me.devices, "device")}. Your streaks and scores go with you.`,
+        "a",
+        { class: "button primary", href: me.pro_url, rel: "noreferrer", "data-external": true },
+        "Get Pro for $3.99, once",
       ),
+  );
+
+const dataPanel = () =>
+  panel(
+    "Your data",
+    h(
+      "div",
+      "actions",
       h(
-        "div",
-        "actions",
-        button("", "Link another device", linkDevice),
-        me.devices > 1 && button("", "Sign the others out", signOutOthers),
+        "a",
+        { class: "button", href: "/api/v1/me/export", download: "wordrace-player.json" },
+        "Export my data",
       ),
-      h(
-        "p",
-        {},
-        me.has_recovery_code
-          ? "You have a recovery code."
-          : "Without a recovery code, clearing this browser's cookies loses your player.",
-      ),
-      me.has_recovery_code
-        ? button("", "Replace my recovery code", replaceCode)
-        : button("", "Make a recovery code", newRecoveryCode),
-    ),
-    (me.pro || me.pro_url) &&
-      panel(
-        [icon("shield"), me.pro ? " You have Pro" : " Pro"],
-        shieldPitch(),
-        me.pro_url &&
-          h(
-            "a",
-            { class: "button primary", href: me.pro_url, rel: "noreferrer", "data-external": true },
-            "Get Pro for $3.99, once",
-          ),
-      ),
-    panel(
-      "Your data",
-      h(
-        "div",
-        "actions",
-        h(
-          "a",
-          { class: "button", href: "/api/v1/me/export", download: "wordrace-player.json" },
-          "Export my data",
-        ),
-        button("danger", "Erase me", () =>
-          confirm(
-            "Erase yourself for good?",
-            "Your name, scores, streaks, ratings and Pro go, and can't be brought back.",
-            "Erase me for good",
-            erase,
-            "danger",
-          ),
+      button("danger", "Erase me", () =>
+        confirm(
+          "Erase yourself for good?",
+          "Your name, scores, streaks, ratings and Pro go, and can't be brought back.",
+          "Erase me for good",
+          erase,
+          "danger",
         ),
       ),
     ),
-  ];
-}
+  );
+
+const bannedPanel = () =>
+  panel(
+    "Player",
+    h("p", {}, "This site's host has banned your player, so you can watch but not play."),
+    button("", "Sign this device out", () =>
+      confirm(
+        "Sign this device out?",
+        "While the ban lasts, you can't sign in again, even to export or erase your data.",
+        "Sign out",
+        signOut,
+      ),
+    ),
+  );
 
 /** @param {string} name */
 async function begin(name) {
-  await api.register({ name });
+  const made = await ensurePlayer(name);
   await showAgain();
+  const me = await whoAmI();
+  if (me && (!made || me.name !== name.trim())) toast(`You're playing as ${isolated(me.name)}.`);
 }
 
-export default async function settingsPage() {
+/** @param {Wire.Me | null} me */
+function namePanel(me) {
+  const blocked = !me && cookiesBlocked();
+  return panel(
+    "Player",
+    absence() === "signed_out" &&
+      h("p", {}, "This device was signed out. Sign in again, or give a name to start afresh."),
+    me
+      ? renameForm(me.name, () => toast("Your name is saved."))
+      : oneFieldForm({ name: "Your name", action: "Save", autocomplete: "nickname" }, begin),
+    blocked && h("p", "quiet cookies-blocked", blocked),
+    h("a", { href: "/link" }, "Sign in with a recovery code"),
+  );
+}
+
+/** @type {import("../lib/router.js").Page} */
+export default async function settingsPage({ signal }) {
   const me = await refreshMe();
+  const banned = absence() === "banned";
   return h(
     "div",
     "stack narrow",
     pageHead("Settings", me && linkButton("", "My profile", `/p/${me.id}`)),
-    panel(
-      "Player",
-      me
-        ? renameForm(me.name, () => toast("Your name is saved."))
-        : oneFieldForm({ name: "Your name", action: "Save", autocomplete: "nickname" }, begin),
-      h("a", { href: "/link" }, "Sign in with a recovery code"),
-    ),
+    banned ? bannedPanel() : namePanel(me),
     panel("This device", h("div", "actions", themeChoice(), soundChoice())),
-    me && playerPanels(me),
+    me && [devicesPanel(me, signal), proPanel(me)],
+    (me || banned) && dataPanel(),
   );
 }

@@ -1,7 +1,9 @@
 // What a screen shows when it may not read its club.
 
-import { h } from "../lib/dom.js";
-import { tiles } from "../ui/notices.js";
+import { keyIn } from "../club/typed.js";
+import { fill, h } from "../lib/dom.js";
+import { MAX_PASTED } from "../lib/pasted.js";
+import { explain, tiles } from "../ui/notices.js";
 import { refusalText } from "./refusals.js";
 
 /** @param {import("./feed.js").Refused} refused @param {(key: string) => void} tryKey */
@@ -14,7 +16,7 @@ export function keyForm(refused, tryKey) {
   const input = h("input", {
     id: "screen-key",
     required: true,
-    maxlength: 100,
+    maxlength: MAX_PASTED,
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
@@ -23,8 +25,11 @@ export function keyForm(refused, tryKey) {
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
-    const key = input.value.replace(/\s/g, "");
-    if (key) tryKey(key);
+    try {
+      tryKey(keyIn(input.value));
+    } catch (problem) {
+      fill(why, `That is not this club's screen key. ${explain(problem)}`);
+    }
   }
   return h(
     "form",

@@ -43,7 +43,7 @@ export function nameOf({ name, bot }) {
 export const codeTiles = (code) =>
   h(
     "p",
-    "show-code",
+    { class: "show-code", translate: "no" },
     [...code].map((letter, index) => h("b", { "--index": index }, letter)),
   );
 

@@ -8,6 +8,7 @@ import { clockText, momentText, ordinal, plural, points, roughly } from "../lib/
 import { sound } from "../lib/sound.js";
 import { every, msUntil } from "../lib/time.js";
 import { figure } from "../ui/players.js";
+import { roundAnswer } from "./answer.js";
 import { hostActions } from "./host-actions.js";
 import { playerActions } from "./player-actions.js";
 import { hasMore, lastResult, ownStanding, situation, stillPlaying } from "./words.js";
@@ -95,6 +96,7 @@ export function card(room, signal, means) {
   const text = h("p");
   const terms = h("p", "terms");
   const figures = h("dl", "figures");
+  const answer = h("div", "round-answer");
   const next = h("p", "next-up");
   const invite = h("div");
   const asPlayer = playerActions(room, means);
@@ -108,6 +110,7 @@ export function card(room, signal, means) {
       "div",
       "stack",
       figures,
+      answer,
       next,
       invite,
       asHost.lead,
@@ -142,6 +145,8 @@ export function card(room, signal, means) {
       );
       const numbers = figuresOf(tournament);
       redraw(figures, numbers, () => numbers.map(([name, value]) => figure(name, value)));
+      const played = ["between", "finished"].includes(status) && own?.rounds[round - 1] && round;
+      redraw(answer, played, () => (played ? roundAnswer(tournament, round) : null));
       const inviting = viewer.hosting && status === "waiting";
       redraw(
         invite,

@@ -10,6 +10,7 @@ import { fill, h } from "../lib/dom.js";
 import { reloadRelease } from "../lib/router.js";
 import { eitherSignal } from "../lib/signals.js";
 import { after } from "../lib/time.js";
+import { keepPlayerOffer } from "../ui/keep-player.js";
 import { explain } from "../ui/notices.js";
 import { stayAwake } from "./awake.js";
 import { card } from "./card.js";
@@ -40,6 +41,7 @@ export function evening(id, room, signal, page) {
   const table = tablePanel(room);
   const banner = h("p", { class: "reconnecting", role: "status" });
   const element = h("div", "evening", h("p", "quiet", "Loading…"));
+  const keep = h("div", { hidden: true }, keepPlayerOffer(signal));
   const awake = stayAwake(signal);
   /** @type {Wire.Tournament | null} */
   let latest = null;
@@ -120,6 +122,7 @@ export function evening(id, room, signal, page) {
     const ownMatch = done?.id === latest.match_id ? done?.match : null;
     summary.update(latest, { hosting: hosts(room.club), ownMatch });
     reactions.element.hidden = !room.club.role || !room.club.reactions || !isLively(latest);
+    keep.hidden = latest.status !== "finished" || !ownStanding(latest);
     table.update(latest);
   }
 
@@ -148,7 +151,12 @@ export function evening(id, room, signal, page) {
       const before = latest;
       latest = tournament;
       if (!before)
-        fill(element, h("div", "stack", summary.element, reactions.element), table.element, banner);
+        fill(
+          element,
+          h("div", "stack", summary.element, reactions.element, keep),
+          table.element,
+          banner,
+        );
       if (before?.version !== tournament.version) notePlace(tournament);
       direct(tournament);
       draw();

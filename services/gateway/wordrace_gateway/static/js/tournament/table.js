@@ -11,6 +11,7 @@ import { section } from "../ui/section.js";
 import { button, choice, iconButton } from "../ui/controls.js";
 import { empty } from "../ui/notices.js";
 import { playerName } from "../ui/players.js";
+import { roundAnswer } from "./answer.js";
 import { liveOrder, roundsEnded, scoresAreLive } from "./ranks.js";
 
 /** @import { Room } from "../club/follow.js" */
@@ -79,8 +80,9 @@ function liveRows(tournament, whole) {
 }
 
 /** @param {Wire.Tournament} tournament @param {number} number @param {Room} room */
-const endedRound = ({ id, rounds }, number, { me }) =>
+const endedRound = (tournament, number, { me }) =>
   section(async () => {
+    const { id, rounds } = tournament;
     const { results } = await tournaments.round(id, number);
     const own = results.find(({ player, score }) => player.id === me?.id && score != null);
     const rows = results.map((result) => ({
@@ -91,6 +93,7 @@ const endedRound = ({ id, rounds }, number, { me }) =>
     }));
     return [
       h("h3", {}, `Round ${number}: ${gameTitle(rounds[number - 1])}`),
+      roundAnswer(tournament, number),
       rankTable(`Round ${number}`, ["Score", "Points"], rows, me?.id),
     ];
   }).element;

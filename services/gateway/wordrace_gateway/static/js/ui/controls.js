@@ -95,11 +95,18 @@ export function dialog(title, ...content) {
     h("div", { class: "toasts", role: "alert" }),
   );
   element.addEventListener("close", () => element.remove());
-  element.addEventListener("click", (event) => {
+  /** @param {MouseEvent} event */
+  const isOutside = ({ target, x, y }) => {
     const box = element.getBoundingClientRect();
-    const inside =
-      event.x >= box.left && event.x <= box.right && event.y >= box.top && event.y <= box.bottom;
-    if (event.target === element && !inside) element.close();
+    return target === element && (x < box.left || x > box.right || y < box.top || y > box.bottom);
+  };
+  // A drag that selects text may end outside, and is no tap.
+  let pressedOutside = false;
+  element.addEventListener("pointerdown", (event) => (pressedOutside = isOutside(event)));
+  element.addEventListener("click", (event) => {
+    if (!pressedOutside || !isOutside(event)) return;
+    // As with the Escape key, a listener for `cancel` can keep the dialog open.
+    if (element.dispatchEvent(new Event("cancel", { cancelable: true }))) element.close();
   });
   document.querySelector("main")?.append(element);
   element.showModal();

@@ -1,14 +1,17 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { refreshMe } from "../lib/session.js";
+import { changePlayer } from "../lib/session.js";
 import { explain } from "./notices.js";
 
 /**
  * A form of one field, which shows beside it why a value was refused.
- * @param {{name: string, action: string, value?: string, autocomplete?: string}} field
+ * @param {{name: string, action: string, value?: string, autocomplete?: string, maxlength?: number}} field
  * @param {(value: string) => Promise<unknown>} submit
  */
-export function oneFieldForm({ name, action, value = "", autocomplete = "off" }, submit) {
+export function oneFieldForm(
+  { name, action, value = "", autocomplete = "off", maxlength = 200 },
+  submit,
+) {
   const id = name.toLowerCase().replaceAll(" ", "-").replace("?", "");
   const error = h("p", { class: "error", role: "alert", id: `${id}-error` });
   const input = h("input", {
@@ -16,7 +19,7 @@ export function oneFieldForm({ name, action, value = "", autocomplete = "off" },
     value,
     autocomplete,
     required: true,
-    maxlength: 200,
+    maxlength,
     spellcheck: "false",
     "aria-describedby": error.id,
   });
@@ -49,8 +52,7 @@ export const renameForm = (value, done) =>
   oneFieldForm(
     { name: "Your name", action: "Save", value, autocomplete: "nickname" },
     async (name) => {
-      await api.rename({ name });
-      await refreshMe();
+      await changePlayer(() => api.rename({ name }));
       done();
     },
   );

@@ -37,6 +37,13 @@ export const table = (headings, rows) =>
     ),
   );
 
+/** @param {{name: string, multiplier: number, description: string}[]} hands */
+export const handsTable = (hands) =>
+  table(
+    ["Hand", "Worth", "When"],
+    hands.map((hand) => [hand.name, `×${hand.multiplier}`, hand.description]),
+  );
+
 /** @param {...string} lines */
 export const bullets = (...lines) =>
   h(

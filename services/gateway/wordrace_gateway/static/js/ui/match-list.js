@@ -23,8 +23,9 @@ function state(match, own) {
     ];
   }
   if (match.mode !== "challenge" || !own?.place) return [points(own?.score)];
+  const shared = match.seats.some((seat) => seat !== own && seat.place === own.place);
   return [
-    own.place === 1 ? "Won" : ordinal(own.place),
+    own.place === 1 ? (shared ? "Tied" : "Won") : `${shared ? "=" : ""}${ordinal(own.place)}`,
     `${points(own.score)}${own.rating_change == null ? "" : ` · ${signed(own.rating_change)}`}`,
   ];
 }

@@ -1,9 +1,13 @@
 // Whole-screen states: loading, empty, missing and failed.
 
-import { Problem } from "../lib/api.js";
+import { Problem, api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 
 /** @import { Child } from "../lib/dom.js" */
+
+const PROBE_MS = [2000, 3000, 5000, 10_000];
+// A proxy gives these while the gateway is away.
+const BAD_GATEWAY = [502, 504];
 
 export const loading = (text = "Loading") =>
   h("div", { class: "notice", "aria-busy": true }, h("span", "flag waving"), h("h1", {}, text));
@@ -12,7 +16,7 @@ export const loading = (text = "Loading") =>
 export const tiles = (word) =>
   h(
     "span",
-    { class: "tiles", role: "img", "aria-label": word },
+    { class: "tiles", role: "img", "aria-label": word, translate: "no" },
     [...word].map((letter) => h("b", {}, letter)),
   );
 
@@ -43,13 +47,32 @@ export function explain(problem) {
   return "Something went wrong. Try again.";
 }
 
+/** Retries once the site answers, if the button is still shown. @param {HTMLElement} again @param {() => unknown} retry */
+function retryWhenBack(again, retry) {
+  let [tries, timer] = [0, 0];
+  async function probe() {
+    clearTimeout(timer);
+    if (!again.isConnected) return removeEventListener("online", probe);
+    const back = navigator.onLine && (await api.today().catch(() => false));
+    if (back && again.isConnected) retry();
+    wait();
+  }
+  function wait() {
+    clearTimeout(timer);
+    timer = setTimeout(probe, PROBE_MS[Math.min(tries++, PROBE_MS.length - 1)]);
+  }
+  addEventListener("online", probe);
+  wait();
+}
+
 /** @param {unknown} problem @param {() => unknown} retry */
 export function problemNotice(problem, retry) {
   const known = problem instanceof Problem ? problem : null;
   if (known?.status === 404) return notFound(known.message);
   const again = h("button", { class: "button primary", onclick: retry }, "Try again");
+  if (known?.code === "offline" || BAD_GATEWAY.includes(known?.status ?? 0))
+    retryWhenBack(again, retry);
   if (known?.code !== "offline")
     return notice("OOPS", "That didn't work", explain(problem), again, homeLink());
-  addEventListener("online", () => again.isConnected && retry(), { once: true });
   return notice("AWAY", "You're offline", known.message, again);
 }

@@ -6,9 +6,14 @@ import { h } from "../lib/dom.js";
 export const playerName = (player) =>
   h("span", "name", h("bdi", {}, player.name), player.bot && h("span", "tag", "Bot"));
 
+// The gateway's name for anyone erased or banned, which no player can take. They have no profile.
+const FORMER_NAME = "Former player";
+
 /** @param {Wire.Player} player */
 export const playerLink = (player) =>
-  h("a", { class: "player", href: `/p/${player.id}` }, playerName(player));
+  player.name === FORMER_NAME
+    ? h("span", "player former", playerName(player))
+    : h("a", { class: "player", href: `/p/${player.id}` }, playerName(player));
 
 /** A seat's racing silks. Each has its own pattern as well as its own colour. @param {number} seat */
 export const silks = (seat) => h("span", `silks seat-${seat}`);

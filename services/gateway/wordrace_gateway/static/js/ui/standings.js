@@ -2,9 +2,9 @@
 
 import { Problem, api, queryString } from "../lib/api.js";
 import { h, redraw, unseen } from "../lib/dom.js";
-import { plural, points, ratingText } from "../lib/format.js";
+import { momentText, plural, points, ratingText } from "../lib/format.js";
 import { keepSocket } from "../lib/socket.js";
-import { sleep } from "../lib/time.js";
+import { every, msUntil, sleep } from "../lib/time.js";
 import { icon } from "./icons.js";
 import { empty, explain } from "./notices.js";
 import { playerLink } from "./players.js";
@@ -15,10 +15,26 @@ import { playerLink } from "./players.js";
 // A busy board changes many times a second.
 const REFRESH_GAP_MS = 500;
 const RETRY_MS = 3000;
+const LOOK_MS = 5000;
 
 /** @param {Board} board @param {import("../lib/api.js").Query} [paging] */
 export const boardAddress = (board, paging) =>
   `/leaderboards${queryString({ ...board, ...paging })}`;
+
+/** @param {Wire.LeaderboardEntry} entry */
+function replayCell({ player, match_id: id, replay_at: replayAt }) {
+  if (replayAt) return unseen("Not out yet");
+  const text = `Replay ${player.name}'s game`;
+  return h(
+    "a",
+    { class: "icon-button", href: `/m/${id}/replay`, "aria-label": text },
+    icon("play"),
+  );
+}
+
+/** When the first of the replays that are still secret comes out. @param {Entry[]} entries */
+const nextReplayAt = (entries) =>
+  entries.flatMap((entry) => ("replay_at" in entry && entry.replay_at) || []).sort()[0];
 
 /** @param {Entry} entry @param {boolean} own */
 function row(entry, own) {
@@ -28,22 +44,7 @@ function row(entry, own) {
           h("td", "number", ratingText(entry.rating)),
           h("td", "quiet end", plural(entry.games, "race")),
         ]
-      : [
-          h("td", "number", points(entry.score)),
-          h(
-            "td",
-            "end",
-            h(
-              "a",
-              {
-                class: "icon-button",
-                href: `/m/${entry.match_id}/replay`,
-                "aria-label": `Replay ${entry.player.name}'s game`,
-              },
-              icon("play"),
-            ),
-          ),
-        ];
+      : [h("td", "number", points(entry.score)), h("td", "end", replayCell(entry))];
   return h(
     "tr",
     own ? "own" : "",
@@ -70,41 +71,45 @@ export function liveStandings(
   const element = h("div", "standings", h("p", "quiet", "Loading…"));
   const rated = mode === "ratings";
   const path = rated ? `${game}/${level}` : `${game}/${mode}/${level}`;
-  const paging = { limit, cursor, around };
+  /** @type {string | undefined} */
+  let replayAt;
   let stale = false;
   let fetching = false;
 
-  async function draw() {
-    const page = await (rated
-      ? api.ratings(path, paging)
-      : api.leaderboard(path, { ...paging, window, date }));
+  /** @param {import("../lib/api.js").Query} paging @returns {Promise<{entries: Entry[], next_cursor: string | null}>} */
+  const read = (paging) =>
+    rated ? api.ratings(path, paging) : api.leaderboard(path, { ...paging, window, date });
+  /** @param {Entry} entry */
+  const isOwn = (entry) => entry.player.id === meId;
+
+  /** The page's entries, and the viewer's own wherever it ranks. @param {Entry[]} entries */
+  async function withOwn(entries) {
+    const whole = !cursor && entries.length < limit;
+    if (!meId || around || whole || !entries.length || entries.some(isOwn)) return entries;
+    const own = (await read({ limit: 1, around: meId })).entries.filter(isOwn);
+    return own[0]?.rank < entries[0].rank ? [...own, ...entries] : [...entries, ...own];
+  }
+
+  /** @param {Entry[]} entries */
+  function table(entries) {
     const headings = ["Rank", "Player", rated ? "Rating" : "Score", rated ? "Races" : "Replay"];
-    onPage?.(page.next_cursor, page.entries);
-    redraw(element, page.entries, () =>
-      page.entries.length
-        ? h(
-            "table",
-            {},
-            h(
-              "thead",
-              {},
-              h(
-                "tr",
-                {},
-                headings.map((text) => h("th", { scope: "col" }, unseen(text))),
-              ),
-            ),
-            h(
-              "tbody",
-              {},
-              page.entries.map((entry) => row(entry, entry.player.id === meId)),
-            ),
-          )
-        : empty(
-            "Nobody here yet",
-            rated ? "Play a quick match to get a rating." : "The first score takes first place.",
-          ),
-    );
+    const head = headings.map((text) => h("th", { scope: "col" }, unseen(text)));
+    const rows = entries.map((entry) => row(entry, isOwn(entry)));
+    return h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows));
+  }
+
+  async function draw() {
+    const page = await read({ limit, cursor, around });
+    const entries = await withOwn(page.entries);
+    const first = rated
+      ? "Play a quick match to get a rating."
+      : "The first score takes first place.";
+    replayAt = nextReplayAt(entries);
+    onPage?.(page.next_cursor, entries);
+    redraw(element, entries, () => [
+      entries.length ? table(entries) : empty("Nobody here yet", first),
+      replayAt && h("p", "quiet", `The day's replays come out on ${momentText(replayAt)}.`),
+    ]);
   }
 
   async function refresh() {
@@ -131,6 +136,7 @@ export function liveStandings(
     up: refresh,
     frame: refresh,
   });
+  every(LOOK_MS, signal, () => replayAt && msUntil(replayAt) <= 0 && refresh());
   refresh();
   return element;
 }

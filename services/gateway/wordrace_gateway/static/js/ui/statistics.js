@@ -24,6 +24,9 @@ export function recordOf(profile, { game, mode, level }) {
   };
 }
 
+/** Of every game played, whether or not it is on a leaderboard. @param {Wire.Statistics} [statistics] */
+export const bestOf = (statistics) => statistics?.top_score ?? statistics?.best;
+
 /** @param {Wire.Profile | null} profile @param {Kind} kind */
 export function recordFigures(profile, kind) {
   const { statistics, streak } = recordOf(profile, kind);
@@ -42,7 +45,8 @@ export function recordFigures(profile, kind) {
       ],
       figure("Played", points(played)),
       kind.mode === "challenge" && figure("Won", points(statistics?.wins ?? 0)),
-      figure(played && statistics?.best == null ? "Best ranked" : "Best", points(statistics?.best)),
+      Boolean(statistics?.draws) && figure("Tied", points(statistics?.draws)),
+      figure("Best", points(bestOf(statistics))),
       figure(
         "Average",
         points(statistics && played ? Math.round(statistics.total_score / played) : null),

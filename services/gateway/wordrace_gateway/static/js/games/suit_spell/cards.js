@@ -38,6 +38,7 @@ export function cardFace(card) {
     {
       class: `card ${SUITS[suit][0]}${"JQK".includes(rank) ? " court" : ""}`,
       role: "img",
+      translate: "no",
       "aria-label": cardName(card),
     },
     h("span", "face", corner(), pip(suit), h("b", {}, card.letter), corner()),

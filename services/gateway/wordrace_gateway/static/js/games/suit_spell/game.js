@@ -2,9 +2,10 @@
 
 import { h, redraw } from "../../lib/dom.js";
 import { plural } from "../../lib/format.js";
+import { tagName } from "../../lib/rules.js";
 import { cardBack, spread } from "./cards.js";
 import { playerView } from "./player.js";
-import { outcome, playList } from "./plays.js";
+import { answer, outcome, playList } from "./plays.js";
 import { tables } from "./tables.js";
 
 const BAR_SQUARES = 5;
@@ -13,6 +14,7 @@ const BAR_SQUARES = 5;
 export default {
   playerView,
   outcome,
+  answer,
 
   seatView() {
     const element = h("div", "suit-spell-panel");
@@ -55,6 +57,14 @@ export default {
     const play = seat?.plays?.at(-1);
     if (move.type === "play") return play ? `${play.word} for ${play.score}` : "";
     return { hint: "Hint", done: "Done", resign: "Resign" }[String(move.type)] ?? "";
+  },
+
+  missText({ move, words }, { seat }, { best_plays: best = [], seats }) {
+    const hand = best.find((play) => `${play.cards}` === `${move.cards}`)?.hand;
+    const played = seats[seat].plays?.some((play) => words.includes(play.word));
+    return [hand && tagName("suit_spell", hand), played && "with other cards"]
+      .filter(Boolean)
+      .join(", ");
   },
 
   howToPlay: () => [

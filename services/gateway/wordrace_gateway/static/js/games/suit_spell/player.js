@@ -7,8 +7,9 @@ import { plural } from "../../lib/format.js";
 import { onKeys } from "../../lib/keys.js";
 import { tagName } from "../../lib/rules.js";
 import { sound } from "../../lib/sound.js";
-import { button, confirm } from "../../ui/controls.js";
+import { button, confirm, dialog } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
+import { handsTable } from "../../ui/layout.js";
 import { cardBack, cardFace } from "./cards.js";
 import { outcome, playList } from "./plays.js";
 import { createReader, scriptedReader } from "./readout.js";
@@ -28,7 +29,7 @@ function announceMove(before, now) {
 
 /** @type {import("../types.js").Game["playerView"]} */
 export function playerView(send, signal, script) {
-  const { cards: dealSize, shortest_play: shortest, hints } = tables();
+  const { cards: dealSize, shortest_play: shortest, hints, hands } = tables();
   /** @type {Wire.Match} */
   let match;
   /** @type {Wire.Seat} */
@@ -39,6 +40,8 @@ export function playerView(send, signal, script) {
   let rail = [];
   /** @type {number[]} */
   let lastSent = [];
+  // A control that was tapped keeps the focus, but unlike one reached by Tab it doesn't take Enter.
+  let tapped = false;
 
   const read = script
     ? scriptedReader(script.plays ?? [])
@@ -54,6 +57,9 @@ export function playerView(send, signal, script) {
   const hand = h("div", { class: "hand", role: "group", "aria-label": "Your cards" });
   const playButton = button("primary play", "Play", play);
   const hintBox = h("div", "hints");
+  const handsButton = button("small", "Hands", () =>
+    dialog("Hands", h("p", {}, "A play scores its length × its hand."), handsTable(hands)),
+  );
   const table = h(
     "div",
     "card-table",
@@ -70,7 +76,8 @@ export function playerView(send, signal, script) {
     ),
     hintBox,
   );
-  const locked = h("div", "panel");
+  table.addEventListener("pointerdown", () => (tapped = true));
+  const locked = h("div", { class: "panel", tabindex: 0 });
 
   const deal = () => match.deal ?? [];
   const reading = () =>
@@ -147,7 +154,8 @@ export function playerView(send, signal, script) {
     const word = rail.map((index) => deal()[index].letter).join("");
     const known = reading();
     set(readout, { "data-valid": known && String(known.valid) });
-    redraw(readout, [word, known], () => {
+    const repeated = seat.plays?.some((made) => `${made.cards}` === `${rail}`);
+    redraw(readout, [word, known, repeated], () => {
       if (!word)
         return h("p", "prompt", "Tap or type cards to spell a word. The poker hand multiplies it.");
       let verdict = word.length < shortest || script ? "Keep going" : "Checking…";
@@ -155,11 +163,12 @@ export function playerView(send, signal, script) {
         verdict = known.valid
           ? playSum(known, seat.hints_taken)
           : `Not a word · ${tagName("suit_spell", known.hand)}`;
+      if (repeated) verdict = "Played already, with these cards";
       return [
         h(
           "div",
           {},
-          h("strong", {}, word, known && icon(known.valid ? "check" : "close")),
+          h("strong", { translate: "no" }, word, known && icon(known.valid ? "check" : "close")),
           h("p", {}, verdict),
         ),
         known?.valid && h("b", {}, known.score),
@@ -170,20 +179,15 @@ export function playerView(send, signal, script) {
   function draw() {
     table.hidden = seat.finished;
     locked.hidden = !seat.finished;
-    redraw(locked, seat.finished && seat, () => seat.finished && outcome(match, seat));
+    redraw(locked, seat.finished && match, () => seat.finished && outcome(match, seat));
     redraw(plays, [seat.plays, seat.plays_left], () => playList(seat));
-    redraw(hintBox, [seat.vowels, seat.max_score], () => hints.map(hintControl));
+    redraw(hintBox, [seat.vowels, seat.max_score], () => [...hints.map(hintControl), handsButton]);
     redraw(hand, deal(), () =>
       deal().length
         ? deal().map((card, index) =>
             h(
               "button",
-              {
-                type: "button",
-                "--index": index,
-
-                onclick: () => toggle(index),
-              },
+              { type: "button", "--index": index, onclick: () => toggle(index) },
               cardFace(card),
             ),
           )
@@ -210,7 +214,9 @@ export function playerView(send, signal, script) {
     const typed = deal().findIndex(
       (card, index) => card.letter.toLowerCase() === key && !rail.includes(index),
     );
-    if (key === "enter" && target instanceof Element && !target.closest("a, button")) play();
+    const control = target instanceof Element && target.closest("a, button");
+    if (key === "tab") tapped = false;
+    if (key === "enter" && (!control || (tapped && table.contains(control)))) play();
     else if (key === "backspace") lay(rail.slice(0, -1));
     else if (key === "escape") lay([]);
     else if (repeat) return false;
@@ -226,7 +232,8 @@ export function playerView(send, signal, script) {
     element: h("div", "suit-spell-seat", table, locked),
     settled: async () => {},
     refused({ code }) {
-      if (["not_a_word", "play_repeated"].includes(code) && !rail.length) lay(lastSent);
+      if (["not_a_word", "play_repeated"].includes(code) && !rail.length) rail = lastSent;
+      draw();
       shake(railBox);
     },
     update(nowMatch, now, nowPending) {

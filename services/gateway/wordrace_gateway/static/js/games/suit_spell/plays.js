@@ -3,6 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { points } from "../../lib/format.js";
 import { tagName } from "../../lib/rules.js";
+import { whenOut } from "../../match/reveal.js";
 import { figure } from "../../ui/players.js";
 import { spread } from "./cards.js";
 import { playSum, tables } from "./tables.js";
@@ -15,7 +16,7 @@ export function playList({ plays = [], plays_left: left = 0, hidden, finished })
       return h(
         "li",
         "made",
-        h("strong", {}, play.word),
+        h("strong", { translate: "no" }, play.word),
         h("span", {}, tagName("suit_spell", play.hand)),
         h("b", {}, play.score),
       );
@@ -26,10 +27,54 @@ export function playList({ plays = [], plays_left: left = 0, hidden, finished })
   return h("ol", { class: "plays", "aria-label": "Plays" }, lines);
 }
 
+/** @param {Wire.Match} match */
+export function answer({ best_plays: plays = [] }) {
+  if (!plays.length) return null;
+  const words = [...new Set(plays.map((play) => play.word))];
+  const [first, ...others] = words.map((word) => h("b", { translate: "no" }, word));
+  return h(
+    "p",
+    "answer",
+    "The best word was ",
+    first,
+    `: ${playSum(plays[0])} = ${plays[0].score}.`,
+    others.length > 0 && [
+      " It ties with ",
+      ...others.flatMap((word, at) => (at ? [", ", word] : word)),
+      ".",
+    ],
+  );
+}
+
+/** Each other seat's best word. @param {Wire.Match} match @param {Wire.Seat} shown */
+function rivalsWords({ seats, you }, shown) {
+  const rows = seats
+    .filter((seat) => seat.seat !== shown.seat && !seat.hidden && seat.best_play)
+    .map(({ player, best_play: best, seat }) =>
+      h(
+        "li",
+        {},
+        seat === you ? "You" : h("bdi", {}, player.name),
+        " played ",
+        h("b", { translate: "no" }, best?.word),
+        ` for ${best?.score}.`,
+      ),
+    );
+  return rows.length > 0 && h("ul", { class: "rivals-words", "aria-label": "Other words" }, rows);
+}
+
 /** @param {Wire.Match} match @param {Wire.Seat} seat */
-export function outcome({ deal = [], you }, seat) {
+function revealed(match, seat) {
+  const what = match.capacity > 1 ? "The best word and your rivals' come" : "The best word comes";
+  if (!match.seed) return h("p", "quiet", `${what} out ${whenOut(match)}.`);
+  return [answer(match), rivalsWords(match, seat)];
+}
+
+/** @param {Wire.Match} match @param {Wire.Seat} seat */
+export function outcome(match, seat) {
+  const { deal = [], you } = match;
   const { best_play: best, max_score: maximum, score } = seat;
-  if (seat.hidden) return h("p", "quiet", "The cards stay hidden until the day is over.");
+  if (seat.hidden) return h("p", "quiet", `The cards come out ${whenOut(match)}.`);
   return h(
     "div",
     "stack locked",
@@ -56,5 +101,6 @@ export function outcome({ deal = [], you }, seat) {
           score === maximum ? "Perfect!" : `${Math.round((100 * score) / (maximum ?? 1))}%`,
         ),
     ),
+    revealed(match, seat),
   );
 }

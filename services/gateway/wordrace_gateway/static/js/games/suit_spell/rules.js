@@ -1,7 +1,8 @@
 // Suit Spell's part of the rules page. A dagger marks what is ours.
 
 import { h } from "../../lib/dom.js";
-import { bullets, panel, table } from "../../ui/layout.js";
+import { ruleTables } from "../../lib/rules.js";
+import { bullets, handsTable, panel, table } from "../../ui/layout.js";
 import { tables } from "./tables.js";
 
 function panels() {
@@ -18,10 +19,7 @@ function panels() {
     ),
     panel(
       "Hands",
-      table(
-        ["Hand", "Worth", "When"],
-        hands.map((hand) => [hand.name, `×${hand.multiplier}`, hand.description]),
-      ),
+      handsTable(hands),
       h(
         "p",
         {},
@@ -40,6 +38,9 @@ function panels() {
       "Days and streaks",
       bullets(
         "There is one deal a day, by New York's calendar. A play on its own day extends your streak.",
+        ...(ruleTables().rules > 1
+          ? ["A deal begun before midnight counts for an hour more†."]
+          : []),
         "Past deals are in the Archive. They count only in your statistics.",
         "With Pro, the Streak Shield forgives the first day that you miss in each month.",
       ),

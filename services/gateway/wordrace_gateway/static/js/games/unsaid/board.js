@@ -5,7 +5,7 @@ import { FACE_DOWN } from "./position.js";
 import { tables } from "./tables.js";
 
 /** @import { Tile } from "./position.js" */
-/** @typedef {{columns: Tile[][], lit?: Map<Tile, "fresh" | "repeat">, still?: boolean}} BoardState */
+/** @typedef {{columns: Tile[][], lit?: Map<Tile, "fresh" | "repeat">, staying?: Map<Tile, "waiting" | "repeat">, still?: boolean}} BoardState */
 
 export const FALL_MS = 170;
 
@@ -30,16 +30,16 @@ export function paintTile(element, letter) {
 
 /** A tile off the board. @param {string} letter */
 export const looseTile = (letter) =>
-  paintTile(h("span", { class: "tile", "aria-hidden": true }), letter);
+  paintTile(h("span", { class: "tile", "aria-hidden": true, translate: "no" }), letter);
 
 export function createBoard() {
   const well = h("div", { class: "well", "aria-hidden": true });
-  const element = h("div", { class: "board", "--size": tables().size }, well);
+  const element = h("div", { class: "board", translate: "no", "--size": tables().size }, well);
   /** @type {Map<Tile, HTMLElement>} */
   let drawn = new Map();
 
   /** @param {BoardState} state */
-  function show({ columns, lit, still }) {
+  function show({ columns, lit, staying, still }) {
     const moving = !still && !motionReduced();
     const before = drawn;
     drawn = new Map();
@@ -52,6 +52,7 @@ export function createBoard() {
           "data-column": column,
           "data-row": row,
           "data-lit": lit?.get(tile),
+          "data-staying": lit?.has(tile) ? null : staying?.get(tile),
         });
         if (moving && !before.has(tile)) {
           const transform = [`translateY(${(row - tables().size) * 100}%)`, "none"];

@@ -69,11 +69,25 @@ export function dropText(drop) {
   return [...drop.steps.map(stepSum), ...(total ? [total] : [])].map(sumText).join(" ");
 }
 
+/** Why a word that has just been made is still on the board. @param {Wire.Match} match @param {Wire.Seat} before @param {Wire.Seat} now */
+export function stayingText({ word_of_the_day: prize }, before, { staying = [] }) {
+  const had = new Set(before.staying?.map((each) => JSON.stringify(each)));
+  const word = staying.find((each) => !had.has(JSON.stringify(each)));
+  if (!word) return null;
+  return word.repeat
+    ? `${word.word} stays, since it has scored already.`
+    : `${word.word} waits, since it could still become ${prize}.`;
+}
+
 /** @param {string} prompt shown until something scores */
 export function comboCard(prompt) {
   const element = h("div", "combo", h("p", "prompt", prompt));
   return {
     element,
+    /** @param {string} text */
+    say: (text) => fill(element, h("p", "prompt staying", text)),
+    /** What was said has stopped being true. */
+    unsay: () => element.querySelector(".staying")?.replaceWith(h("p", "prompt", prompt)),
     /** @param {Sum | null} sum */
     show(sum) {
       if (!sum) return;
@@ -83,7 +97,7 @@ export function comboCard(prompt) {
         h(
           "div",
           "combo-sum",
-          h("strong", {}, sum.title),
+          h("strong", { translate: "no" }, sum.title),
           h(
             "p",
             {},

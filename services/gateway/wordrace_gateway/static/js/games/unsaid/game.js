@@ -1,9 +1,10 @@
 // Unsaid, as the race screens see it.
 
-import { fill, h, redraw, set } from "../../lib/dom.js";
+import { fill, h, redraw, set, verbatim } from "../../lib/dom.js";
 import { plural, points } from "../../lib/format.js";
+import { whenOut } from "../../match/reveal.js";
 import { figure } from "../../ui/players.js";
-import { looseTile, rowsText } from "./board.js";
+import { looseTile, paintTile, rowsText } from "./board.js";
 import { dropSum, stepSum } from "./combo.js";
 import { wordChips } from "./notes.js";
 import { createPlayback } from "./playback.js";
@@ -13,6 +14,9 @@ import { tables } from "./tables.js";
 /** @import { GameView } from "../types.js" */
 
 const WORDS_SHOWN = 40;
+
+/** @param {Record<string, any>} drop @param {Wire.Seat} seat as it stood before */
+const letterOf = (drop, seat) => (drop.held ? seat.held : seat.current) ?? "";
 
 /** @type {GameView["seatView"]} */
 function seatView(signal) {
@@ -25,7 +29,7 @@ function seatView(signal) {
       h(
         "p",
         {},
-        h("strong", {}, `${sum.title} +${points(sum.points)}`),
+        h("strong", { translate: "no" }, `${sum.title} +${points(sum.points)}`),
         h("span", {}, sum.terms.slice(1).join(" ")),
       ),
     );
@@ -34,16 +38,20 @@ function seatView(signal) {
     drop: (drop) => show(dropSum(drop)),
   });
   const caption = h("div", "caption");
-  playback.element.append(flash);
+  const ghost = h("span", { class: "tile ghost", hidden: true });
+  playback.element.append(flash, ghost);
   return {
     element: h("div", "unsaid-panel", playback.element, caption),
-    update(_, seat) {
+    update(match, seat, missed) {
       const { current, queue = "", held, letters_left: left, hidden } = seat;
       playback.update(seat);
+      const column = missed?.column;
+      set(ghost, { hidden: !missed, "--column": column, "--row": seat.columns?.[column]?.length });
+      if (missed) paintTile(ghost, letterOf(missed, seat));
       set(playback.element, { role: "img", "aria-label": rowsText(seat.columns ?? []) });
       redraw(caption, [current, queue, held, left, hidden], () =>
         hidden
-          ? h("small", {}, "Hidden until the day is over")
+          ? h("small", {}, `Comes out ${whenOut(match)}`)
           : [
               [...(current ?? ""), ...queue].map(looseTile),
               held && [h("small", {}, "holds"), looseTile(held)],
@@ -59,10 +67,11 @@ export default {
   playerView,
   seatView,
   shared: ({ word_of_the_day: word }) =>
-    word && h("p", "prize", h("span", "note-name", "Word of the day"), h("b", {}, word)),
+    word &&
+    h("p", "prize", h("span", "note-name", "Word of the day"), h("b", { translate: "no" }, word)),
 
   outcome(match, { said = [], hidden, word_found: found, player, seat }) {
-    if (hidden) return h("p", "quiet", "The words stay hidden until the day is over.");
+    if (hidden) return h("p", "quiet", `The words come out ${whenOut(match)}.`);
     const byLength = said.toSorted((a, b) => b.length - a.length);
     return h(
       "div",
@@ -72,9 +81,9 @@ export default {
         "dl",
         "figures",
         figure("Words", points(said.length)),
-        figure("Longest", byLength[0] ?? "–"),
+        figure("Longest", verbatim(byLength[0] ?? "–")),
         match.word_of_the_day &&
-          figure(`Word of the day, ${found ? "found" : "missed"}`, match.word_of_the_day),
+          figure(`Word of the day, ${found ? "found" : "missed"}`, verbatim(match.word_of_the_day)),
       ),
       said.length > 0 && wordChips(byLength.slice(0, WORDS_SHOWN)),
     );
@@ -90,6 +99,9 @@ export default {
     const letter = seat?.last_letter ?? (move.held ? "The held letter" : "A drop");
     return `${letter} in column ${move.column + 1}${words.length ? `: ${words.join(", ")} +${points(seat?.last?.points)}` : ""}`;
   },
+
+  missText: ({ move }, seat) =>
+    `${move.held ? "the held " : ""}${letterOf(move, seat)} in column ${move.column + 1}`,
 
   howToPlay: () => [
     "Tap a column to drop each letter. Everyone gets the same ones.",

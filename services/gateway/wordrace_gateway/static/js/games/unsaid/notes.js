@@ -1,8 +1,9 @@
 // Beside the board: the word of the day, the streak and the words already said.
 
-import { h, redraw, unseen } from "../../lib/dom.js";
+import { h, redraw, unseen, verbatim } from "../../lib/dom.js";
 import { dialog } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
+import { handsTable } from "../../ui/layout.js";
 import { handsInReach } from "./streak.js";
 import { tables } from "./tables.js";
 
@@ -13,7 +14,7 @@ const SAID_SHOWN = 60;
 export const wordChips = (words) =>
   h(
     "ul",
-    "chips",
+    { class: "chips", translate: "no" },
     words.map((word) => h("li", {}, word)),
   );
 
@@ -42,7 +43,7 @@ function streakNote(said) {
     .slice(-STREAK_SHOWN)
     .map((word) => h("li", {}, h("span", {}, `${word} `), h("b", {}, word.length)));
   return [
-    h("ol", "beads", beads),
+    h("ol", { class: "beads", translate: "no" }, beads),
     h("ul", { class: "goals", "aria-label": "The next word could make" }, goals),
   ];
 }
@@ -59,11 +60,18 @@ export function createNotes() {
       said.length ? wordChips(said.toSorted()) : h("p", {}, "None yet."),
     );
   const count = h("button", { class: "note-name", type: "button", onclick: all });
+  const listHands = () => dialog("Bonus hands", handsTable(tables().hands));
+  const hands = h(
+    "button",
+    { class: "note-name", type: "button", onclick: listHands },
+    "Streak",
+    unseen(": list the hands"),
+  );
   const element = h(
     "div",
     "notes",
     prize,
-    h("div", "note streak", h("span", "note-name", "Streak"), streak),
+    h("div", "note streak", hands, streak),
     h("div", "note said", count, recent),
   );
 
@@ -73,9 +81,11 @@ export function createNotes() {
     update({ word_of_the_day: word }, seat) {
       said = seat.said ?? [];
       prize.hidden = !word;
-      redraw(prize, [word, seat.word_found], () => [
+      const waiting = seat.staying?.find((each) => !each.repeat)?.word;
+      redraw(prize, [word, seat.word_found, waiting], () => [
         h("span", "note-name", "Word of the day"),
-        h("b", {}, word),
+        h("b", { translate: "no" }, word),
+        waiting && h("span", "waiting", verbatim(waiting), " waits"),
         seat.word_found && [icon("check"), " Found"],
       ]);
       redraw(streak, said.length, () => streakNote(said));

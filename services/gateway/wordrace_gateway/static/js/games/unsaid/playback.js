@@ -6,7 +6,14 @@
 
 import { sleep } from "../../lib/time.js";
 import { FALL_MS, createBoard } from "./board.js";
-import { afterStep, followsByOneDrop, litBy, reconcile, undropped } from "./position.js";
+import {
+  afterStep,
+  followsByOneDrop,
+  litBy,
+  reconcile,
+  stayingTiles,
+  undropped,
+} from "./position.js";
 
 /** @import { EarlyDrop, Tile } from "./position.js" */
 /** @typedef {{column: number, tile: Tile}} Landed */
@@ -29,6 +36,8 @@ export function createPlayback(signal, on) {
   let early = new Map();
   /** @type {Map<Tile, "fresh" | "repeat">} */
   let lit = new Map();
+  /** @type {ReturnType<typeof stayingTiles>} */
+  let staying = new Map();
   /** @type {Wire.Seat | null} */
   let latest = null;
   /** @type {{done: Promise<void>, cut: boolean} | null} */
@@ -41,7 +50,7 @@ export function createPlayback(signal, on) {
       ...above.filter((each) => each.column === column).map((each) => each.tile),
     ]);
   const draw = (still = false) =>
-    board.show({ columns: stacked([...backlog, ...early.values()]), lit, still });
+    board.show({ columns: stacked([...backlog, ...early.values()]), lit, staying, still });
 
   /** @param {{cut: boolean}} own */
   async function play(own) {
@@ -65,6 +74,7 @@ export function createPlayback(signal, on) {
     }
     own.cut = true;
     settled = reconcile(settled, latest?.columns ?? []);
+    staying = stayingTiles(settled, latest?.staying ?? []);
     draw();
   }
 
@@ -99,6 +109,7 @@ export function createPlayback(signal, on) {
         // Moves were missed, or a replay was scrubbed: go straight to the server's board.
         if (run) run.cut = true;
         settled = reconcile(stacked([...backlog, ...wasEarly.values()]), seat.columns ?? []);
+        staying = stayingTiles(settled, seat.staying ?? []);
         backlog = [];
         lit = new Map();
       }

@@ -7,7 +7,7 @@ import { onKeys } from "../../lib/keys.js";
 import { sound } from "../../lib/sound.js";
 import { icon } from "../../ui/icons.js";
 import { looseTile, rowsText } from "./board.js";
-import { comboCard, dropSum, dropText, stepSum } from "./combo.js";
+import { comboCard, dropSum, dropText, stayingText, stepSum } from "./combo.js";
 import { createNotes } from "./notes.js";
 import { createPlayback } from "./playback.js";
 import { FACE_DOWN, predict } from "./position.js";
@@ -183,6 +183,10 @@ export function playerView(send, signal) {
     update(match, now, pending) {
       if (seat) announceMove(seat, now);
       else if (now.last?.steps.length) combo.show(dropSum(now.last) ?? stepSum(now.last.steps[0]));
+      const stays = seat && stayingText(match, seat, now);
+      if (stays) announce(stays);
+      if (stays && !now.last?.steps.length) combo.say(stays);
+      else if (!now.staying?.length) combo.unsay();
       seat = now;
       ahead = predict(now, pending);
       live = match.status === "playing" && !ahead.finished;

@@ -47,7 +47,7 @@ export function predict(seat, pending) {
   return { letters, columns, held, holds, hints, hint, hintAsked, lettersLeft, finished, drops };
 }
 
-/** @param {Wire.FoundWord} word @returns {[column: number, row: number][]} */
+/** @param {Wire.FoundWord | Wire.StayingWord} word @returns {[column: number, row: number][]} */
 export const squaresOf = ({ word, direction, column, row }) =>
   [...word].map((_, index) =>
     direction === "across" ? [column + index, row] : [column, row - index],
@@ -62,6 +62,17 @@ export function litBy(columns, step) {
       lit.set(columns[column][row], word.repeat ? "repeat" : "fresh");
   }
   return lit;
+}
+
+/** The tiles of words that are whole and yet don't clear. @param {Tile[][]} columns @param {Wire.StayingWord[]} words */
+export function stayingTiles(columns, words) {
+  /** @type {Map<Tile, "waiting" | "repeat">} */
+  const marked = new Map();
+  for (const word of words.toSorted((a, b) => Number(b.repeat) - Number(a.repeat))) {
+    for (const [column, row] of squaresOf(word))
+      marked.set(columns[column][row], word.repeat ? "repeat" : "waiting");
+  }
+  return marked;
 }
 
 /** @template T @param {T[][]} columns @param {Wire.Step} step */

@@ -2,7 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { listText, points } from "../../lib/format.js";
-import { bullets, panel, table } from "../../ui/layout.js";
+import { bullets, handsTable, panel, table } from "../../ui/layout.js";
 import { tables } from "./tables.js";
 
 function panels() {
@@ -44,10 +44,7 @@ function panels() {
         {},
         `Your streak is your fresh words of ${rules.streak_length} letters or more, in order. A step gets only its best hand†.`,
       ),
-      table(
-        ["Hand", "Worth", "When"],
-        rules.hands.map((hand) => [hand.name, `×${hand.multiplier}`, hand.description]),
-      ),
+      handsTable(rules.hands),
     ),
     panel(
       "Levels and modes",
@@ -57,8 +54,8 @@ function panels() {
       ),
       bullets(
         `A race has ${letters.challenge} letters† and no hints†.`,
-        `The Daily has ${letters.daily} letters†, the same for everyone, once a day on each level.`,
-        `Endless has ${rules.levels[0].hints.endless} hints, and goes on until the board fills or ${points(letters.endless)} letters† have fallen.`,
+        `The Daily has ${letters.daily} letters†, the same for everyone, once a day on each level. It stays open for an hour after midnight†.`,
+        `Endless has ${rules.levels[0].hints.endless} hints, and goes on until the board fills or ${points(letters.endless)} letters† have fallen. Its score counts when it ends.`,
       ),
     ),
     panel(
@@ -66,7 +63,7 @@ function panels() {
       h(
         "p",
         {},
-        "Spell it in a Daily or in Endless for a bonus, once a day on each level. Shorter words inside it wait while you build it†.",
+        "Spell it in a Daily or in Endless for a bonus, once a day on each level. Shorter words inside it wait, with a dashed edge, while you build it†.",
       ),
       table(
         ["Days in a row", "Across†", "Down†"],

@@ -25,7 +25,6 @@ export default {
   },
   endless: {
     text: "No clock and no rival. Play until the board is full, and come back to it any time.",
-    picture: () => tiles("ONWARD"),
   },
 
   dailyNotice: ({ notices: { word_of_the_day: word } }) =>

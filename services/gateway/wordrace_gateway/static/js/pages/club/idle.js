@@ -10,12 +10,12 @@ import { icon } from "../../ui/icons.js";
 import { panel } from "../../ui/layout.js";
 import { section } from "../../ui/section.js";
 
-/** @param {import("../../club/follow.js").Room} room */
-export function idle(room) {
+/** @param {import("../../club/follow.js").Room} room @param {AbortSignal} signal */
+export function idle(room, signal) {
   const { club } = room;
   const lastId = club.last_tournament_id;
   const today = section(async () =>
-    (await import("./today.js").catch(reloadRelease)).default(room),
+    (await import("./today.js").catch(reloadRelease)).default(room, signal),
   );
   return h(
     "div",

@@ -23,7 +23,7 @@ import { section } from "../../ui/section.js";
 
 /** @import { Room } from "../../club/follow.js" */
 
-/** Each is fetched, with its table, only when it is chosen. @type {Record<string, [string, () => Promise<{default: (room: Room) => HTMLElement}>]>} */
+/** Each is fetched, with its table, only when it is chosen. @type {Record<string, [string, () => Promise<{default: (room: Room, signal: AbortSignal) => HTMLElement}>]>} */
 const TABS = {
   today: ["Today", () => import("./today.js")],
   season: ["Season", () => import("./season.js")],
@@ -70,6 +70,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
   let shown = await lastResult(club);
   /** @type {{id: string, end: AbortController, view: ReturnType<typeof evening>} | null} */
   let followed = null;
+  let tabLife = new AbortController();
 
   // A public club can still be read by someone who has been removed from it.
   const change = () => (club.role && !room.club.role ? gone() : draw());
@@ -91,9 +92,14 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
   function showTab(name) {
     tab = name && Object.hasOwn(TABS, name) ? name : null;
     const load = tab && TABS[tab][1];
+    tabLife.abort();
+    tabLife = new AbortController();
+    const life = eitherSignal(signal, tabLife.signal);
     fill(
       content,
-      load ? section(async () => (await load().catch(reloadRelease)).default(room)).element : now,
+      load
+        ? section(async () => (await load().catch(reloadRelease)).default(room, life)).element
+        : now,
     );
     noteState();
   }
@@ -149,7 +155,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
     redraw(
       current,
       id ?? [club.role, club.last_tournament_id],
-      () => followed?.view.element ?? idle(room),
+      () => followed?.view.element ?? idle(room, signal),
     );
     const others = club.tournaments.filter((each) => each.id !== id);
     redraw(coming, others, () =>

@@ -5,6 +5,7 @@ import { hosts } from "../../club/facts.js";
 import { download, rankTable, replayLink } from "../../club/tables.js";
 import { gameTitle, playableGames } from "../../games/catalog.js";
 import { api } from "../../lib/api.js";
+import { onNewDay } from "../../lib/day.js";
 import { h } from "../../lib/dom.js";
 import { dayText, points } from "../../lib/format.js";
 import { linkButton } from "../../ui/controls.js";
@@ -35,9 +36,7 @@ async function dailyPanel({ club, me }, { game, level }, date, isToday) {
     rows.length
       ? rankTable(title, ["Score"], rows, me?.id)
       : h("p", "quiet", isToday ? "No member has a score yet." : "No member has a score."),
-    rows.length > 0 &&
-      !replays &&
-      h("p", "quiet", "Replays come out when the day's games have all ended."),
+    rows.length > 0 && !replays && h("p", "quiet", "Replays come out an hour after the day ends."),
     h(
       "div",
       "actions",
@@ -49,16 +48,28 @@ async function dailyPanel({ club, me }, { game, level }, date, isToday) {
   );
 }
 
-/** @param {Room} room */
-export default function today(room) {
+/** @param {Room} room @param {AbortSignal} signal */
+export default function today(room, signal) {
   const dailies = playableGames()
     .filter(({ modes }) => modes.includes("daily"))
     .flatMap(({ id, levels }) => levels.map((level) => ({ game: id, level })));
   /** @type {string | undefined} */
   let latest;
   let back = 0;
+
+  async function followDays() {
+    const first = await api.today();
+    onNewDay(first, signal, ({ date }) => {
+      // A past day that is on show stays.
+      if (back) back += (Date.parse(date) - Date.parse(latest ?? date)) / DAY_MS;
+      latest = date;
+      reload();
+    });
+    return first.date;
+  }
+
   const { element, reload } = section(async () => {
-    latest ??= (await api.today()).date;
+    latest ??= await followDays();
     const date = daysBefore(latest, back);
     const title = back ? dayText(date, { dateStyle: "long" }) : "Today's Dailies";
     const panels = await Promise.all(dailies.map((daily) => dailyPanel(room, daily, date, !back)));

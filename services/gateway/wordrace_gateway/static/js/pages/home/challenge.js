@@ -3,12 +3,11 @@
 import { gameTitle, listingOf } from "../../games/catalog.js";
 import { h } from "../../lib/dom.js";
 import { clockText } from "../../lib/format.js";
-import { startMatch } from "../../match/start.js";
+import { STANDARD_CLOCK_S, startMatch } from "../../match/start.js";
 import { button, choice, dialog } from "../../ui/controls.js";
 
 const SEATS = [2, 3, 4, 5, 6, 7, 8];
 const CLOCKS_S = [30, 60, 120, 180, 240, 360, 600, 900];
-const STANDARD_CLOCK_S = 240;
 const PACES = {
   live: "Everyone starts together.",
   anytime: "You play now. Friends race your ghost within a week.",

@@ -2,10 +2,18 @@
 
 import { withChanges } from "../../match/fold.js";
 
-/** `states[i]` is the match after `i` steps. @param {Wire.Match} start @param {Wire.ReplayStep[]} steps */
-export function statesOf(start, steps) {
+/**
+ * `states[i]` is the match after `i` steps.
+ * @param {Wire.Match} start @param {Wire.ReplayStep[]} steps @param {Wire.Match} end
+ */
+export function statesOf(start, steps, end) {
   const states = [start];
-  for (const { change } of steps) states.push(withChanges(states[states.length - 1], [change]));
+  for (const { change, move } of steps) {
+    // A player who has won already leaves by the same move, and has not resigned.
+    const resigned = move.type === "resign" && end.seats[change.seat].resigned;
+    const whole = { ...change, ...(resigned && { resigned }) };
+    states.push(withChanges(states[states.length - 1], [whole]));
+  }
   return states;
 }
 
