@@ -37,8 +37,9 @@ _MISFITS = """async () => {
     }
     return faults;
   }
-  if (root.scrollHeight > innerHeight) faults.push("the race scrolls");
-  const parts = ".bar, .coach, .seat-head, .board, .tray, .combo, .note, .prize, .shared, " +
+  const race = document.querySelector(".race");
+  if (Math.max(root.scrollHeight, race.scrollHeight) > innerHeight) faults.push("the race scrolls");
+  const parts = ".bar, .alerts, .coach, .seat-head, .board, .tray, .combo, .note, .prize, .shared, " +
     ".plays, .readout, .rail, .hand, .moves, .hints";
   const boxes = [...document.querySelectorAll(parts)]
     .filter((part) => part.checkVisibility() && !part.closest("dialog"))

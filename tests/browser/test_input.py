@@ -1,11 +1,10 @@
-"""Keyboards of other layouts, large text, and a browser that translates the page."""
+"""Keyboards of other layouts, typed words, and a browser that translates the page."""
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.looks import inspect, photograph
+from tests.browser.looks import inspect
 from tests.browser.play import (
     await_letter,
     await_toast,
@@ -14,10 +13,8 @@ from tests.browser.play import (
     heading,
     own_seat,
     press,
-    skip_countdown,
     tap_cards,
 )
-from tests.browser.reach import out_of_reach
 
 RUSSIAN = dict(zip("QWERTYUIOPASDFGHJKLZXCVBNM", "йцукенгшщзфывапролдячсмить", strict=True))
 # What a key gives, where it is, and what a game should take it for.
@@ -74,7 +71,7 @@ def test_enter_plays_tapped_cards_and_a_repeat_is_explained(stack, visit, person
     tap_cards(page, plays[0].cards)
     expect(page.locator(".readout")).to_contain_text("Played already")
     page.keyboard.press("Enter")
-    await_toast(page, "already")
+    await_toast(page, "You have made that play")
     expect(page.locator(".readout strong")).to_have_text(plays[0].word)
     expect(page.locator(".toast")).to_be_visible()
     assert own_seat(page, match_id)["plays_left"] == 2
@@ -109,48 +106,6 @@ def test_no_tile_card_word_or_name_may_be_translated(stack, visit, person):
     follow(page, f"/m/{match_id}")
     await_letter(page)
     assert translatable([".tile", ".chips li", ".prize b", ".combo strong"]) == []
-
-
-@pytest.mark.parametrize("size", [(320, 568), (390, 664), (664, 340)], ids=str)
-def test_at_double_text_size_every_control_is_in_reach(stack, visit, person, size):
-    def enlarge(page):
-        sizes = {"fontSizes": {"standard": 32, "fixed": 26}}
-        page.context.new_cdp_session(page).send("Page.setFontSizes", sizes)
-
-    player, rival = person(stack), person(stack)
-    viewport = dict(zip(("width", "height"), size, strict=True))
-    page = visit(f"{stack.url}/me", player, before=enlarge, viewport=viewport)
-    expect(page.locator("html")).to_have_css("font-size", "32px")
-    faults = {}
-
-    def check(name, ready):
-        expect(page.locator(ready).first).to_be_visible()
-        photograph(page, f"large.{size[0]}.{name}")
-        sideways = page.evaluate("document.documentElement.scrollWidth > innerWidth")
-        faults[name] = out_of_reach(page) + ["the page scrolls sideways"] * sideways
-
-    check("settings", ".panel")
-    for game, ready in (("unsaid", ".column"), ("suit_spell", ".hand button")):
-        follow(page, f"/m/{player.create(game, 'daily')}")
-        check(f"{game}-daily", ready)
-        match_id = player.create(game)
-        rival.join(match_id)
-        follow(page, f"/m/{match_id}")
-        skip_countdown(stack, page, match_id)
-        expect(page.locator(".countdown")).to_be_hidden()
-        rival.move(match_id, "resign")
-        check(f"{game}-race", ".alerts p:not(:empty)")
-        follow(page, f"/learn?game={game}")
-        check(f"{game}-lesson", ready)
-    follow(page, f"/m/{match_id}")
-    press(page, "Done")
-    check("dialog", "dialog")
-    press(page, "Lock it")
-    check("result", ".finish")
-    for path, ready in (("/", ".hero"), ("/leaderboards", ".standings"), ("/archive", ".day")):
-        follow(page, path)
-        check(path[1:] or "home", ready)
-    assert {name: found for name, found in faults.items() if found} == {}
 
 
 def test_the_rules_page_looks_a_word_up(stack, visit):

@@ -2,13 +2,14 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import START
 from tests.browser.looks import inspect
 from tests.browser.night import Night
 from tests.browser.play import best_plays, follow, match_id_of, own_match, press
 
 
 def test_the_viewers_rank_stays_in_sight_on_every_board(new_stack, visit, person):
-    stack = new_stack()
+    stack = new_stack(now=START)
     *others, player = people = [person(stack) for _ in range(23)]
     night = Night(stack, others[0])
     night.admit(*people[1:])
