@@ -70,7 +70,7 @@ def test_a_game_with_no_optional_abilities_is_offered_in_plain_words(stack, visi
     follow(page, "/leaderboards")
     expect(tabs(page, "Game")).to_have_text(["Unsaid", "Suit Spell"])
     follow(page, "/rules")
-    expect(page.locator("main h2")).to_have_text(["How to play"])
+    expect(page.locator("main h2")).to_have_text(["Look a word up", "How to play"])
     expect(page.locator("main li").first).to_contain_text("Tap a column")
     follow(page, "/rules?topic=races")
     expect(page.get_by_role("heading", name="Fair play")).to_be_visible()

@@ -1,7 +1,6 @@
 """Starts each browser with a home folder of its own, on a system whose theme is dark."""
 
 import os
-import re
 import subprocess
 from contextlib import contextmanager
 
@@ -17,6 +16,17 @@ from tests.support.stack import wait_until
 NO_SELENIUM_MANAGER = {"SE_OFFLINE": "true", "SE_AVOID_STATS": "true"}
 # MiniBrowser's buttons would keep its window wider than a phone.
 NARROW_TOOLBAR = "* { min-width: 0; padding: 0; margin: 0; border-width: 0; font-size: 4px }"
+RECORD_ERRORS = """if (!window.recordingErrors && location.protocol === "http:") {
+  window.recordingErrors = true;
+  const record = (error) => {
+    const before = JSON.parse(sessionStorage.errors ?? "[]");
+    sessionStorage.errors = JSON.stringify([...before, String(error)]);
+  };
+  console.error = record;
+  addEventListener("error", ({message, target}) => record(message ?? target.src), true);
+  addEventListener("unhandledrejection", ({reason}) => record(reason));
+  addEventListener("securitypolicyviolation", ({violatedDirective}) => record(violatedDirective));
+}"""
 FIREFOX_PREFERENCES = {
     "ui.systemUsesDarkTheme": 1,
     "layout.css.prefers-color-scheme.content-override": 0,
@@ -46,14 +56,21 @@ def virtual_display():
 
 
 class WebKitPage(Page):
-    """Its driver has no way to ask for errors, so the browser writes its console to a file."""
+    """Its driver can neither report errors nor run a script early, so the page records them.
 
-    def __init__(self, driver, log):
+    That begins when a test first looks at it. An error before then leaves the page undrawn.
+    """
+
+    def __init__(self, driver):
         super().__init__(driver, "webkit")
-        self.log = log
+
+    def evaluate(self, function, argument=None):
+        return super().evaluate(
+            f"(given) => {{ {RECORD_ERRORS} return ({function})(given) }}", argument
+        )
 
     def reported(self):
-        return re.findall(r"(?m)^.*CONSOLE (?:\w+ )?ERROR.*$", self.log.read_text(errors="replace"))
+        return self.evaluate("() => JSON.parse(sessionStorage.errors ?? '[]')")
 
     def resize(self, width, height):
         inner = "() => [innerWidth, innerHeight]"
@@ -86,8 +103,7 @@ def webkit(home):
     options = WebKitOptions()
     options.binary_location = mini_browser()
     options.add_argument("--automation")
-    options.add_argument("--enable-write-console-messages-to-stdout=true")
-    log = home / "console.log"
+    log = home / "driver.log"
     (home / "CONFIG/gtk-3.0").mkdir(parents=True)
     (home / "CONFIG/gtk-3.0/gtk.css").write_text(NARROW_TOOLBAR)
     with virtual_display() as display:
@@ -102,7 +118,7 @@ def webkit(home):
             installed("WebKitWebDriver"), log_output=str(log), env=environment(home) | settings
         )
         with webdriver.WebKitGTK(options, service) as driver:
-            yield WebKitPage(driver, log)
+            yield WebKitPage(driver)
 
 
 @contextmanager

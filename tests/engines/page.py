@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from uuid import uuid4
 
 from selenium.common import ElementClickInterceptedException, StaleElementReferenceException
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 
 from tests.support.stack import wait_until
 
@@ -75,4 +75,4 @@ class Page(ABC):
         self.tap("button, a.button", name)
 
     def type(self, keys):
-        ActionChains(self.driver).send_keys(keys).perform()
+        ActionChains(self.driver).send_keys(keys.replace("\n", Keys.ENTER)).perform()
