@@ -2,8 +2,9 @@
 
 import os
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import httpx
 from selenium import webdriver
 from selenium.webdriver.webkitgtk.options import Options as WebKitOptions
 from selenium.webdriver.webkitgtk.service import Service as WebKitService
@@ -71,6 +72,16 @@ class WebKitPage(Page):
 
     def reported(self):
         return self.evaluate("() => JSON.parse(sessionStorage.errors ?? '[]')")
+
+    def screenshot(self):
+        """On a busy machine the driver now and then leaves this unanswered, so it asks again."""
+        url = f"{self.driver.service.service_url}/session/{self.driver.session_id}/screenshot"
+
+        def taken():
+            with suppress(httpx.ReadTimeout):
+                return httpx.get(url, timeout=2, trust_env=False).raise_for_status().json()["value"]
+
+        return wait_until(taken, timeout_s=60)
 
     def resize(self, width, height):
         inner = "() => [innerWidth, innerHeight]"

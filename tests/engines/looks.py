@@ -54,7 +54,7 @@ _FAINT = """async (png) => {
 
 def unseen_controls(page, name=None):
     """Those with no ground, and those whose pixels on the screen have too little contrast."""
-    png = page.driver.get_screenshot_as_base64()
+    png = page.screenshot()
     if name and (folder := os.environ.get("WORDRACE_TEST_SCREENSHOTS")):
         Path(folder, f"{name}.png").write_bytes(base64.b64decode(png))
     return page.evaluate(_UNPAINTED) + page.evaluate(_FAINT, png)

@@ -47,6 +47,10 @@ class Page(ABC):
     def evaluate(self, function, argument=None):
         return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
 
+    def screenshot(self):
+        """A PNG, in base 64."""
+        return self.driver.get_screenshot_as_base64()
+
     def shown(self, selector, words=""):
         """The elements that are on show now, in the top dialog if one is open."""
         return self.evaluate(_SHOWN, [selector, words])

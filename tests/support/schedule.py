@@ -4,6 +4,7 @@
 # Each is the start of a path. A file that isn't listed still runs, after these.
 SLOW = (
     "tests/faults/",
+    "tests/engines/",
     "tests/browser/",
     "tests/containers/",
     "tests/hosting/",
