@@ -38,7 +38,9 @@ _MISFITS = """async () => {
     return faults;
   }
   const race = document.querySelector(".race");
-  if (Math.max(root.scrollHeight, race.scrollHeight) > innerHeight) faults.push("the race scrolls");
+  if (Math.max(root.scrollHeight, race.scrollHeight) > innerHeight) {
+    faults.push("the race scrolls");
+  }
   const parts = ".bar, .alerts, .coach, .seat-head, .board, .tray, .combo, .note, .prize, .shared, " +
     ".plays, .readout, .rail, .hand, .moves, .hints";
   const boxes = [...document.querySelectorAll(parts)]
