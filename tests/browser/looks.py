@@ -41,8 +41,8 @@ _MISFITS = """async () => {
   if (Math.max(root.scrollHeight, race.scrollHeight) > innerHeight) {
     faults.push("the race scrolls");
   }
-  const parts = ".bar, .alerts, .coach, .seat-head, .board, .tray, .combo, .note, .prize, .shared, " +
-    ".plays, .readout, .rail, .hand, .moves, .hints";
+  const parts = ".bar, .alerts, .coach, .seat-head, .board, .tray, .combo, .note, .prize, " +
+    ".shared, .plays, .readout, .rail, .hand, .moves, .hints";
   const boxes = [...document.querySelectorAll(parts)]
     .filter((part) => part.checkVisibility() && !part.closest("dialog"))
     .map((part) => [part, part.getBoundingClientRect()]);

@@ -3,8 +3,8 @@
 import pytest
 
 from wordrace_gateway.clubs import codes
-from wordrace_gateway.players import tokens
-from wordrace_gateway.site.addresses import mended
+from wordrace_gateway.players import pasted, tokens
+from wordrace_gateway.site.addresses import MAX_PATH_CHARS, mended
 from wordrace_shared.contracts.errors import Refusal
 
 ID = "abcdefgh2345mnop"
@@ -108,3 +108,9 @@ def test_a_sign_in_code_is_found_in_what_came_with_it(typed):
 def test_a_bad_sign_in_code_is_told_why(typed, words):
     with pytest.raises(Refusal, match=words):
         tokens.code_in(typed)
+
+
+def test_the_work_on_what_was_pasted_is_bounded():
+    assert len(pasted.plain("\ufdfa" * 5000)) == pasted.MAX_CHARS
+    longest = "/rules".ljust(MAX_PATH_CHARS, ".")
+    assert (mended(longest), mended(longest + ".")) == ("/rules", longest + ".")

@@ -33,3 +33,13 @@ async def test_top_scores_and_dead_heats_are_worked_out_from_the_stored_states(p
         await db.execute("DROP TABLE unranked; DELETE FROM tallies WHERE name = 'shared_wins'")
         await db.execute(MIGRATION.read_text("utf-8"))
     assert await projected.dump() == wanted
+
+
+async def test_a_row_that_an_older_process_left_behind_is_written_over(projected):
+    history = deal(player(5), TODAY, 10).then(Scored(0, 13))
+    await projected.feed(history)
+    left = await projected.writer.fetchrow("TABLE unranked")
+    await projected.feed(history := history.then(Scored(0, 10)))
+    await projected.writer.execute("INSERT INTO unranked VALUES ($1, $2, $3, $4)", *left)
+    await projected.feed(history.then(Scored(0, 20)))
+    assert await projected.writer.fetchval("SELECT array_agg(score) FROM unranked") == [20]

@@ -54,4 +54,4 @@ def _drawn(length: int) -> str:
 
 def _links(text: str) -> list[str]:
     """The text, cut before each word that begins an address."""
-    return re.split(r" (?=(?:[^ /]*[.:][^ /]*)?/)", text)
+    return re.split(r" (?=(?:[^ /.:]*[.:][^ /]*)?/)", text)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from urllib.parse import unquote
 
 from . import letters
 
 MAX_CHARS = 2000
+_MAX_CANDIDATES = 100
 
 # The Cyrillic and Greek capitals that a reader takes for Latin ones, and types on their keyboard.
 _FOREIGN = (
@@ -25,7 +26,9 @@ _LONGEST_WORD = 12
 
 def plain(typed: str) -> str:
     """With no percent-encoding, wide forms, smart dashes or invisible marks."""
-    text = letters.normalized("NFKC", unquote(typed[:MAX_CHARS])).translate(_AS_LATIN)
+    text = letters.normalized("NFKC", unquote(typed[:MAX_CHARS]))
+    # One character can become 18.
+    text = text[:MAX_CHARS].translate(_AS_LATIN)
     return text if text.isascii() else "".join(map(_plain_character, text))
 
 
@@ -47,7 +50,7 @@ def codes_in(text: str, length: int) -> set[str]:
     if len(whole := "".join(groups(text))) == length:
         return {whole.upper()}
     ranked: dict[tuple[bool, bool, bool], set[str]] = {}
-    for start, end in _spans(text, length):
+    for start, end in islice(_spans(text, length), _MAX_CANDIDATES):
         written = text[start:end]
         code = "".join(groups(written))
         capitals = code == code.upper()

@@ -13,6 +13,8 @@ from ..clubs.codes import CODE_CHARS
 from ..players import letters, pasted
 from .pages import PAGES, find_page
 
+MAX_PATH_CHARS = 300
+
 _WORDS = {part for pattern in PAGES for part in pattern.split("/") if part.isalpha()}
 _GAMES = {game.replace("_", ""): game for game in GAMES}
 # An id is in base 32, which has neither digit.
@@ -24,6 +26,8 @@ def mended(path: str, prefix: str = "") -> str:
 
     Both are percent-decoded. A prefix that was itself mangled is still at the start of `path`.
     """
+    if len(path) > len(prefix) + MAX_PATH_CHARS:
+        return path
     parts, above = _parts(path), _parts(prefix)
     readings = [parts]
     if above and list(map(_bare, parts[: len(above)])) == list(map(_bare, above)):

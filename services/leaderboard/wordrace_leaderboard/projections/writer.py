@@ -84,6 +84,7 @@ class _Table(NamedTuple):
     name: str
     key: tuple[str, ...]
     types: tuple[str, ...]
+    on_conflict: str = ""
 
 
 _SEATS = _Table("seats", rows.SeatRow._fields[:3], ("text", "int8", "text", "bool", "bool", "bool"))
@@ -91,7 +92,13 @@ _DAILIES = _Table(
     "dailies", rows.DailyRow._fields[:4], ("text", "text", "date", "text", "int8", "bool", "bool")
 )
 _SCORES = _Table("scores", rows.ScoreRow._fields[:4], ("text", "text", "bytea", "text", "int8"))
-_UNRANKED = _Table("unranked", rows.UnrankedRow._fields[:3], ("text", "text", "text", "int8"))
+# During an upgrade, a process that doesn't know this table can leave a row in it that should go.
+_UNRANKED = _Table(
+    "unranked",
+    rows.UnrankedRow._fields[:3],
+    ("text", "text", "text", "int8"),
+    on_conflict="ON CONFLICT (player_id, topic, match_id) DO UPDATE SET score = excluded.score",
+)
 _RESULTS = _Table(
     "results", rows.ResultRow._fields[:4], ("text", "int8", "text", "text", "int4", "bool", "bool")
 )
@@ -233,4 +240,4 @@ async def _replace(
         )
     if come := new - old:
         insert = f"INSERT INTO {table.name} SELECT * FROM unnest({', '.join(arrays)})"
-        await db.execute(insert, *columns(come))
+        await db.execute(f"{insert} {table.on_conflict}", *columns(come))

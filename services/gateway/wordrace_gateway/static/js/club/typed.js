@@ -31,7 +31,7 @@ export function pathIn(typed) {
   const text = plain(typed).replace(/\s+/g, " ");
   const paths = new Set();
   const linkedCodes = new Set();
-  for (const part of text.split(/ (?=(?:[^ /]*[.:][^ /]*)?\/)/)) {
+  for (const part of text.split(/ (?=(?:[^ /.:]*[.:][^ /]*)?\/)/)) {
     const [club, other] = [CLUB_LINK.exec(part), OTHER_LINK.exec(part)];
     const id = other && leading(other[2], ID_LENGTHS);
     const [, page, rest] = (id && ID_LENGTHS.includes(id.length) ? other : club) ?? [];

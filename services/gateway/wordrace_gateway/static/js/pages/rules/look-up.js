@@ -32,6 +32,11 @@ export function lookUpPanel() {
     "Look a word up",
     form,
     answer,
-    h("p", "quiet", "British and American spellings both count. Names and abbreviations don't."),
+    h(
+      "p",
+      "quiet",
+      "British and American spellings both count. Names and abbreviations don't. " +
+        "A game or a day that began under earlier rules keeps their words.",
+    ),
   );
 }
