@@ -262,3 +262,15 @@ def test_a_new_guest_whose_join_is_answered_slowly_is_never_shown_as_watching(st
     skip_countdown(stack, page, match_id)
     await_letter(page)
     assert toasts(page) == []
+
+
+def test_moves_that_arrive_after_the_end_are_said_to_have_been_late(stack, link, visit, person):
+    player = person(stack)
+    match_id = player.create(pace="anytime", clock_s=30)
+    page = visit(f"{link.url}/m/{match_id}", player, tolerate=BROKEN)
+    await_letter(page)
+    link.cut()
+    page.keyboard.type("123")
+    stack.advance(31)
+    link.mend()
+    await_toast(page, "The game ended before your last 3 moves arrived.")

@@ -51,6 +51,8 @@ def test_a_device_that_is_signed_out_in_a_game_says_so_and_recovers(stack, visit
     expect(page.locator("body")).not_to_contain_text("token")
     inspect(page, "signed-out")
 
+    follow(page, "/daily/suit_spell")
+    expect(page.get_by_role("button", name="Play as a new player")).to_be_visible()
     page.get_by_role("link", name="Sign in").click()
     page.get_by_label("Code").fill(f"my code is {code.lower()}.")
     press(page, "Sign in")

@@ -20,6 +20,11 @@ def test_a_mangled_link_opens_its_page_and_mends_the_address(stack, visit, perso
         (f"{match}%3Fwatch", f"{match}?watch", re.compile("^(?!.*challenges you)")),
         ("/leaderboards/", "/leaderboards", "Leaderboards"),
         (f"{board}).", board, "Leaderboards"),
+        (
+            "/leaderboards?date=2027%E2%80%9303%E2%80%9301_",
+            "/leaderboards?date=2027-03-01",
+            "Leader",
+        ),
         ("/link%23ABCD", "/link#ABCD", "Sign in"),
     ]:
         page.goto(stack.url + asked)

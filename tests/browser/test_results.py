@@ -144,11 +144,14 @@ def test_a_daily_with_no_drop_says_that_it_earned_nothing(stack, visit, person):
 
 def test_a_missed_drop_shows_its_letter_and_its_column(stack, visit, person):
     player = person(stack)
-    match_id = player.create(mode="endless")
-    for turn in range(40):
-        player.move(match_id, "drop", column=turn % 7)
-    player.move(match_id, "resign")
-    steps = player.get(f"/matches/{match_id}/replay")["steps"]
+    steps = []
+    # Dropping in turn nearly always misses a word, but the seed is random.
+    while not any(step.get("missed") for step in steps):
+        match_id = player.create(mode="endless")
+        for turn in range(40):
+            player.move(match_id, "drop", column=turn % 7)
+        player.move(match_id, "resign")
+        steps = player.get(f"/matches/{match_id}/replay")["steps"]
     page = visit(f"{stack.url}/m/{match_id}/replay", player)
     row = page.locator(".missed button").first
     letter, column = re.search(r" ([A-Z]) in column (\d)", row.text_content()).groups()
@@ -178,3 +181,34 @@ def test_a_round_of_suit_spell_ends_with_the_best_word_and_the_top_play(stack, v
     card_says(page, f"top play was {rival.name}'s {plays[0].word} for {plays[0].score}")
     expect(page.get_by_role("heading", name="Keep your player")).to_be_visible()
     inspect(page, "round-answer")
+
+
+def test_an_anytime_creator_who_resigned_has_set_no_score_to_beat(stack, visit, person):
+    creator, friend = person(stack), person(stack)
+    match_id = creator.create(pace="anytime")
+    drop_until_scoring(creator, match_id)
+    creator.move(match_id, "resign")
+    heading(visit(f"{stack.url}/m/{match_id}", creator), "You resigned")
+    page = visit(f"{stack.url}/m/{match_id}", friend)
+    expect(page.locator(".grid-list")).to_contain_text("resigned")
+    press(page, "Join the race")
+    await_letter(page)
+    press(page, "Menu")
+    press(page, "Finish")
+    expect(page.get_by_role("dialog")).to_contain_text("so you win it")
+    press(page, "Finish")
+    heading(page, "You win!")
+
+
+def test_a_race_with_no_contest_still_names_the_best_word(stack, visit, person):
+    player = person(stack)
+    match_id = player.create("suit_spell", clock_s=30)
+    person(stack).join(match_id)
+    page = visit(f"{stack.url}/m/{match_id}", player)
+    skip_countdown(stack, page, match_id)
+    plays = best_plays(player.match(match_id)["deal"])
+    player.move(match_id, "play", cards=plays[-1].cards)
+    stack.advance(31)
+    heading(page, "No contest")
+    expect(page.locator(".answer")).to_contain_text(plays[0].word)
+    inspect(page, "no-contest")

@@ -125,7 +125,7 @@ def test_a_guest_joins_a_club_plays_its_round_and_is_on_the_big_screen(stack, pa
     inspect(page, "round")
     resign(page)
     night.await_status("finished")
-    page.find(".evening .sheet", "Rounds won")
+    page.find(".evening .sheet", "First places")
     inspect(page, "tournament-result")
     assert name in night.names()
 

@@ -50,6 +50,14 @@ def test_what_sticks_to_the_end_of_a_link_is_dropped(path, ending):
         ("/c/abc-def", "/c/ABCDEF"),
         ("/daily/suit-spell", "/daily/suit_spell"),
         ("/daily/suitspell", "/daily/suit_spell"),
+        (f"/m/{ID}Come play", f"/m/{ID}"),
+        (f"/m/1{ID}see", f"/m/1{ID}"),
+        (f"/m/{ID}https://example.org/m/{ID}", f"/m/{ID}"),
+        ("/c/ABCDEFand", "/c/ABCDEF"),
+        ("/ABCDEF", "/c/ABCDEF"),
+        ("/abc234", "/c/ABC234"),
+        ("/leaderboard", "/leaderboards"),
+        ("/daily", "/"),
         ("/Rules", "/rules"),
         ("/.", "/"),
     ],
@@ -58,7 +66,9 @@ def test_a_link_that_was_retyped_or_broken_finds_its_page(asked, meant):
     assert mended(asked) == meant
 
 
-@pytest.mark.parametrize("path", ["/nowhere", "/m", "/m/a/b/c", "/привет", "//example.org/x"])
+@pytest.mark.parametrize(
+    "path", ["/nowhere", "/search", "/m", "/m/a/b/c", "/привет", "//example.org/x"]
+)
 def test_an_address_that_means_no_page_stays_as_it_is(path):
     assert mended(path) == path
 

@@ -7,7 +7,7 @@ no link can lead off the site, and previews and fragments need no special care.
 import re
 
 from wordrace_shared.contracts.games import GAMES
-from wordrace_shared.contracts.ids import ID_LENGTHS
+from wordrace_shared.contracts.ids import ID_LENGTHS, is_round_id
 
 from ..clubs.codes import CODE_CHARS
 from ..players import letters, pasted
@@ -32,13 +32,26 @@ def mended(path: str, prefix: str = "") -> str:
     readings = [parts]
     if above and list(map(_bare, parts[: len(above)])) == list(map(_bare, above)):
         readings.append(parts[len(above) :])
+    if len(last := readings[-1]) == 1:
+        readings.append(_short_for(last[0]))
     return next((each for each in map(_path_of, readings) if find_page(each)[0]), path)
 
 
 def _parts(path: str) -> list[str]:
-    # The browser still has any query or fragment that was encoded into the path.
-    parts = re.split(r"[/\\]", re.split("[?#]", pasted.plain(path))[0])
+    # The browser still has any query or fragment that was encoded into the path. What follows a
+    # scheme is the link pasted a second time.
+    parts = re.split(r"[/\\]", re.split("[?#]|https?:/", pasted.plain(path))[0])
     return [part for part in parts if any(map(letters.is_letter_or_digit, part))]
+
+
+def _short_for(part: str) -> list[str]:
+    """A club's code on its own, a page's name in the singular, or a Daily of no game."""
+    word = _bare(part)
+    if word == "daily":
+        return []
+    # Six small letters are more likely a word.
+    is_code = len(word) == CODE_CHARS and (part.isupper() or not word.isalpha())
+    return ["c", part] if is_code and word not in _WORDS else [f"{word}s"]
 
 
 def _bare(part: str) -> str:
@@ -65,6 +78,8 @@ def _subject(page: str, part: str) -> str:
         game = pasted.leading(part, {len(each) for each in _GAMES if _bare(part).startswith(each)})
         return _GAMES.get(game.lower(), game.lower())
     text = pasted.leading(part, (CODE_CHARS, *ID_LENGTHS) if page == "c" else ID_LENGTHS)
-    if page == "c" and len(text) <= CODE_CHARS + 1:
-        return text.upper()
+    # Whatever is left over was typed straight after the link.
+    if page == "c" and len(text) < min(ID_LENGTHS):
+        return text[:CODE_CHARS].upper()
+    text = text[: max(ID_LENGTHS) if is_round_id(text) else min(ID_LENGTHS)]
     return text.lower().translate(_MISREAD) if len(text) in ID_LENGTHS else text.lower()

@@ -30,6 +30,7 @@
  * @property {(move: Record<string, any>, seat?: Wire.Seat) => string} [moveText] `seat` is as it stood after
  * @property {(missed: Wire.MissedMove, seat: Wire.Seat, match: Wire.Match) => string} [missText]
  *   how a better move was to be made. `seat` is as it stood before, and `match` as it ended.
+ * @property {(seat: Wire.Seat) => boolean} [hasPlayed] it has made a move that could score
  * @property {[keys: string, effect: string][]} [keys]
  *
  * @typedef {Required<Omit<GameView, "answer">> & GameView} Game a view, with a default for what it left out

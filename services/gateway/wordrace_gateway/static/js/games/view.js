@@ -16,6 +16,7 @@ const DEFAULTS = {
   boast: (_, { score }) => (score == null ? "No score" : `${points(score)} points`),
   moveText: (move) => label(move.type),
   missText: ({ move }) => label(move.type),
+  hasPlayed: ({ moves, score }) => moves > 0 && score != null,
   keys: [],
 };
 

@@ -1,5 +1,7 @@
 // Mends the address that a visitor arrives at. The gateway has worked out its path already.
 
+import { plain } from "./pasted.js";
+
 const TRACKING = /^(utm_\w+|fbclid|gclid|igsh(id)?|mc_[ce]id|msclkid|si|ref)$/;
 // Every value in this site's queries is made of these, so whatever follows came with the link.
 const VALUE = /^[^\w-]*([\w-]*)/;
@@ -11,8 +13,9 @@ function mendedQuery(search) {
     const name = VALUE.exec(written)?.[1].toLowerCase();
     if (!name || TRACKING.test(name)) return [];
     // The gateway finds a key in whatever surrounds it, and a cursor's case matters.
-    const value = name === "key" ? text : (VALUE.exec(text.replace(/\p{Cf}/gu, ""))?.[1] ?? "");
-    const cased = name === "key" || name === "cursor" ? value : value.toLowerCase();
+    const value = name === "key" ? text : (VALUE.exec(plain(text))?.[1] ?? "");
+    const cased =
+      name === "key" || name === "cursor" ? value : value.toLowerCase().replace(/[_-]$/, "");
     return [text ? `${name}=${encodeURIComponent(cased)}` : name];
   });
   return kept.length ? `?${kept.join("&")}` : "";

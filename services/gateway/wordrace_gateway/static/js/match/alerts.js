@@ -4,7 +4,7 @@ import { h, redraw } from "../lib/dom.js";
 import { roughly } from "../lib/format.js";
 import { every, msUntil } from "../lib/time.js";
 import { button } from "../ui/controls.js";
-import { ownSeat, resignsInOrder, seatsOpen } from "./fold.js";
+import { lastOneLeft, ownSeat, resignsInOrder } from "./fold.js";
 
 const TICK_MS = 1000;
 const WARNING_MS = 15 * 60_000;
@@ -27,9 +27,8 @@ function alertOf(match) {
   const own = ownSeat(match);
   if (!own || own.finished || match.status !== "playing") return null;
   if (match.day) return dayAlert(match.day);
-  const rivals = match.seats.filter((seat) => seat !== own);
-  if (!rivals.length || seatsOpen(match) || !rivals.every((seat) => seat.resigned)) return null;
-  const gone = rivals.length > 1 ? "Your rivals have resigned." : "Your rival has resigned.";
+  if (!lastOneLeft(match)) return null;
+  const gone = match.seats.length > 2 ? "Your rivals have resigned." : "Your rival has resigned.";
   if (match.won_by === own.seat) return `You've won! ${gone} Play on, or finish now.`;
   return resignsInOrder(match) ? `${gone} Make a move to win.` : `${gone} Play to the end to win.`;
 }

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { go } from "../lib/router.js";
 import { after } from "../lib/time.js";
-import { button } from "../ui/controls.js";
+import { button, linkButton } from "../ui/controls.js";
 import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
 import { quickMatch, startMatch } from "./start.js";
 
@@ -21,13 +21,14 @@ const REASONS = {
 };
 
 /** @param {Scene} scene @returns {PhaseView} */
-export function cancelled({ match, signal }) {
+export function cancelled({ match, game: view, signal }) {
   const element = h("div");
   const { game, level } = match;
   let following = false;
   return {
     element,
-    update({ cancel_reason: reason, next_match_id: nextId, you }) {
+    update(now) {
+      const { cancel_reason: reason, next_match_id: nextId, you } = now;
       if (reason === "requeued" && nextId) {
         go(`/m/${nextId}`, { replace: true });
       } else if (reason === "requeued" && you != null) {
@@ -42,7 +43,12 @@ export function cancelled({ match, signal }) {
         const fresh = button("primary", "Start a new race", () =>
           startMatch({ game, level, mode: "challenge" }),
         );
-        element.replaceChildren(notice("VOID", ...REASONS[reason], fresh, homeLink()));
+        const played =
+          reason === "too_few_moves" && now.seed && now.seats.some((seat) => seat.moves);
+        const replay = played ? linkButton("", "Replay", `/m/${now.id}/replay`) : null;
+        const ending = notice("VOID", ...REASONS[reason], fresh, replay, homeLink());
+        ending.lastElementChild?.before(h("div", {}, view.answer?.(now)));
+        element.replaceChildren(ending);
       }
     },
   };

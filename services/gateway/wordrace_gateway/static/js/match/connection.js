@@ -13,6 +13,7 @@ import { keepMoves, keptMoves } from "./kept-moves.js";
 const RESEND_MS = 600;
 const MAX_OUTBOX = 64;
 const TRY_AGAIN = ["unavailable", "rate_limited"];
+const TOO_LATE = ["match_over", "seat_finished"];
 
 /** @typedef {Wire.Move extends infer M ? (M extends unknown ? Omit<M, "n"> : never) : never} Intent */
 
@@ -85,6 +86,7 @@ export function connect(id, signal, on) {
       else flush();
       return;
     }
+    const lost = sent && TOO_LATE.includes(frame.code) ? outbox.length : 0;
     const passing = TRY_AGAIN.includes(frame.code);
     if (sent) for (const later of unanswered) later.stale = true;
     if (sent && passing) {
@@ -95,7 +97,8 @@ export function connect(id, signal, on) {
       flush();
       publish();
     }
-    if (!passing) on.refusal(frame);
+    const late = `The game ended before your last ${lost > 1 ? `${lost} moves` : "move"} arrived.`;
+    if (!passing) on.refusal(lost ? { ...frame, detail: late } : frame);
   }
 
   function reset() {

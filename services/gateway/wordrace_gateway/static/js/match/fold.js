@@ -46,6 +46,12 @@ export const seatsOpen = (match) =>
 /** From version 2 of the rules, an earlier resigner ranks lower. @param {Wire.Match} match */
 export const resignsInOrder = ({ rules = 1 }) => rules > 1;
 
+/** The viewer's rivals have all resigned, and no more can come. @param {Wire.Match} match */
+export const lastOneLeft = (match) =>
+  match.seats.length > 1 &&
+  !seatsOpen(match) &&
+  match.seats.every((seat) => seat.seat === match.you || seat.resigned);
+
 /** @param {Wire.Match} match */
 export const wonAlone = ({ mode, winners, you }) =>
   mode === "challenge" && winners.length === 1 && winners[0] === you;

@@ -66,7 +66,8 @@ function startingGrid({ match: first, reconnect }) {
   function row(match, number) {
     const seat = match.seats[number];
     if (!seat) return h("li", "free", h("span", "silks"), "Free seat");
-    const played = match.pace === "anytime" && (seat.finished ? points(seat.score) : "playing");
+    const state = seat.resigned ? "resigned" : seat.finished ? points(seat.score) : "playing";
+    const played = match.pace === "anytime" && state;
     return h(
       "li",
       {},
@@ -83,7 +84,12 @@ function startingGrid({ match: first, reconnect }) {
     update(match) {
       for (const { player } of match.seats.slice(seated)) announce(`${player.name} has joined.`);
       seated = match.seats.length;
-      const facts = match.seats.map(({ player, finished, score }) => [player, finished, score]);
+      const facts = match.seats.map(({ player, finished, score, resigned }) => [
+        player,
+        finished,
+        score,
+        resigned,
+      ]);
       redraw(element, facts, () =>
         Array.from({ length: match.capacity }, (_, number) => row(match, number)),
       );
@@ -208,11 +214,17 @@ export function waiting(scene) {
   const seat = /** @type {Wire.Seat} */ (ownSeat(match));
   const element = sheet(
     match,
-    seat.score == null ? "You've had your turn" : `${points(seat.score)} to beat`,
+    seat.resigned
+      ? "You resigned"
+      : seat.score == null
+        ? "You've had your turn"
+        : `${points(seat.score)} to beat`,
     h(
       "p",
       {},
-      "Send the link, and your friends race your ghost whenever they like.",
+      seat.resigned
+        ? "Anyone who takes a seat and finishes will beat you."
+        : "Send the link, and your friends race your ghost whenever they like.",
       match.deadline && ` It stays open for ${roughly(msUntil(match.deadline))}.`,
     ),
     invitePanel(match),

@@ -34,7 +34,7 @@ function dayCell(game, date, today, played, shielded) {
   const scored = played && (played.finished || played.score != null);
   const marks = [
     scored && [unseen(", scored "), points(played.score)],
-    scored && played.on_day && [icon("flame"), unseen(" on its day")],
+    scored && played.on_day && [icon("flame"), unseen(", played on its day")],
     shielded && [icon("shield"), unseen(", shielded")],
   ];
   const name = h("span", {}, unseen(`${dayText(date, { month: "short" })} `), number);

@@ -9,13 +9,13 @@ import { h } from "../lib/dom.js";
 import { dayText, points } from "../lib/format.js";
 import { showAgain } from "../lib/router.js";
 import { loadRules, tablesOf } from "../lib/rules.js";
-import { ensurePlayer, whoAmI } from "../lib/session.js";
+import { absence, ensurePlayer, whoAmI } from "../lib/session.js";
 import { matchScreen } from "../match/screen.js";
 import { startMatch } from "../match/start.js";
-import { button } from "../ui/controls.js";
+import { button, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { pageHead, panel } from "../ui/layout.js";
-import { notFound } from "../ui/notices.js";
+import { notFound, notice } from "../ui/notices.js";
 import { figure } from "../ui/players.js";
 import { boardAddress } from "../ui/standings.js";
 import { bestOf, recordOf } from "../ui/statistics.js";
@@ -57,6 +57,15 @@ async function levelPanel(game, { id: level, name, description }, today, profile
   );
 }
 
+const signedOut = () =>
+  notice(
+    "BYE",
+    "You're signed out",
+    "Sign in to play this as yourself, and keep your streak.",
+    linkButton("primary", "Sign in", "/link"),
+    button("", "Play as a new player", () => ensurePlayer().then(showAgain)),
+  );
+
 /** @type {import("../lib/router.js").Page} */
 export default async function dailyPage({ params: [game], query, signal }) {
   await loadRules();
@@ -68,6 +77,8 @@ export default async function dailyPage({ params: [game], query, signal }) {
   if (date && !/^\d{4}-\d\d-\d\d$/.test(date))
     return notFound("The date in this link is incomplete.");
   if (levels.length === 1 || date) {
+    // Opening a link is no choice to start afresh, and the day's one game would go to a new guest.
+    if (!(await whoAmI()) && absence() === "signed_out") return signedOut();
     await ensurePlayer();
     return matchScreen((await api.newMatch({ game, mode: "daily", date })).id, signal);
   }

@@ -40,7 +40,7 @@ export default async function profilePage({ params: [id] }) {
     pagedMatches(
       (cursor) => api.matchesOf(id, { cursor, limit: PAGE_ROWS }),
       id,
-      h("p", "quiet", "No games yet."),
+      h("p", "quiet", "No public games yet."),
     ),
     me && me.id !== id ? api.versus(me.id, id) : null,
   ]);

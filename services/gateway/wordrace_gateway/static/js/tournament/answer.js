@@ -10,13 +10,14 @@ import { isolated } from "../lib/format.js";
 async function read({ id, rounds }, number) {
   const game = await loadGame(rounds[number - 1].game);
   if (!game?.answer) return [];
-  const { highlight } = await tournaments.round(id, number);
-  if (!highlight) return [];
-  const top = game.moveText(highlight.move, highlight.after);
-  return [
-    game.answer(await api.match(highlight.before.id)),
-    h("p", {}, `Round ${number}'s top play was ${isolated(highlight.player.name)}'s ${top}.`),
-  ];
+  const { highlight, results } = await tournaments.round(id, number);
+  if (!results.length) return [];
+  const answer = game.answer(await api.match(results[0].match_id));
+  if (!highlight) return [answer];
+  const top = `${isolated(highlight.player.name)}'s ${game.moveText(highlight.move, highlight.after)}`;
+  const tied = results.filter(({ place }) => place === 1).length > 1;
+  const text = tied ? `${top} tied for first.` : `Round ${number}'s top play was ${top}.`;
+  return [answer, h("p", {}, text)];
 }
 
 /** It stays empty for any other game, or if it can't be fetched. @param {Wire.Tournament} tournament @param {number} number */

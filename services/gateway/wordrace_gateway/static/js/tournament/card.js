@@ -54,7 +54,7 @@ function figuresOf(tournament) {
       [`Round ${tournament.round}`, placeText || "–"],
       ["Points", `+${earned}`],
       total,
-      ["Rounds won", `${standing.rounds_won}`],
+      ["First places", `${standing.rounds_won}`],
     ];
   return [
     ["Score", points(score)],

@@ -91,7 +91,8 @@ function between(tournament) {
   if (!result) {
     const winners = placesInRound(tournament, round - 1).filter(({ place }) => place === 1);
     const names = namesText(winners.map(({ standing }) => standing));
-    return [`Round ${round} is over`, winners.length ? `${names} won it.` : "Nobody scored."];
+    const verdict = winners.length > 1 ? "tied for first" : "won it";
+    return [`Round ${round} is over`, winners.length ? `${names} ${verdict}.` : "Nobody scored."];
   }
   const away = result.standing.away ? "You're out of the next rounds until you come back." : "";
   if (result.placeText) return [`${result.placeText} in round ${round}`, away];

@@ -18,7 +18,7 @@ export function whenText({ status, round, rounds, starts_at: startsAt, winners }
   if (status === "finished") {
     const names = winners.map(({ name }) => isolated(name));
     if (names.length > 2) return `${names.length} shared first place`;
-    return names.length ? `${listText(names)} won` : "No winner";
+    return names.length ? `${listText(names)} ${names.length > 1 ? "tied" : "won"}` : "No winner";
   }
   if (status === "playing") return `On now: round ${round} of ${rounds.length}`;
   if (status === "between") return `On now: round ${round + 1} of ${rounds.length} is next`;

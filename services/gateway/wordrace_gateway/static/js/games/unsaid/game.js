@@ -89,6 +89,8 @@ export default {
     );
   },
 
+  hasPlayed: ({ columns = [], said = [] }) => columns.some(Boolean) || said.length > 0,
+
   boast: (_, { score, said = [], word_found: found }) =>
     `${points(score)} points from ${plural(said.length, "word")}${found ? ", with the word of the day ⭐" : ""}`,
 

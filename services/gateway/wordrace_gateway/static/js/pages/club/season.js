@@ -60,7 +60,7 @@ export default function seasonTab(room) {
         to ? `${momentText(from)} to ${momentText(to)}` : `Since ${momentText(from)}`,
       ),
       rows.length
-        ? rankTable("Season table", ["Played", "Wins", "Points"], rows, me?.id)
+        ? rankTable("Season table", ["Played", "Firsts", "Points"], rows, me?.id)
         : empty("No points yet", "Each finished tournament adds its points here."),
       hosts(club) &&
         rows.length > 0 &&

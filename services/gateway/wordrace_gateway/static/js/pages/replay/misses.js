@@ -34,10 +34,10 @@ export function missedMoves(match, steps, states, game, visit) {
     );
   }
 
-  return match.seats.map(({ seat, player, score }) => {
+  return match.seats.map((final) => {
+    const { seat, player } = final;
     const rows = worstMisses(steps, seat, MISSES_SHOWN).map((miss) => row(miss, seat));
-    const moved = steps.some(({ change, move }) => change.seat === seat && move.type !== "resign");
-    const none = moved && score != null ? "No better word was missed." : "No play was made.";
+    const none = game.hasPlayed(final) ? "No better word was missed." : "No play was made.";
     return h(
       "div",
       "missed",

@@ -61,7 +61,7 @@ const seasonTable = ({ season, entries }) => [
           { "--at": at },
           h("b", { class: "medal", "data-rank": total ? rank : null }, rank),
           h("span", "who", nameOf(player)),
-          h("span", "gain", wins > 0 && plural(wins, "win")),
+          h("span", "gain", wins > 0 && plural(wins, "first")),
           h("b", "total", points(total)),
         ),
       ),

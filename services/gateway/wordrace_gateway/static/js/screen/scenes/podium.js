@@ -42,14 +42,14 @@ function step(sharers, turn, byWins) {
       "step-block",
       h("b", {}, rank),
       h("p", {}, plural(total, "point"), sharers.length > 1 && " each"),
-      (byWins || won > 0) && h("small", {}, `${plural(won, "round")} won`),
+      (byWins || won > 0) && h("small", {}, plural(won, "first place")),
     ),
   );
 }
 
 /** @param {Wire.Standing[][]} steps */
 function podiumOf(steps) {
-  // Rounds won are shown even at none, where they are what parts two equal totals.
+  // First places are shown even at none, where they are what parts two equal totals.
   const byWins = new Set(steps.map(([first]) => first.points)).size < steps.length;
   return h(
     "ol",
