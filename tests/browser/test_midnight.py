@@ -3,11 +3,14 @@
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looks import inspect
 from tests.browser.night import Night
 from tests.browser.play import best_plays, heading, own_seat, press
+
+pytestmark = pytest.mark.long
 
 MIDNIGHT = datetime(2027, 3, 11, tzinfo=ZoneInfo("America/New_York"))
 

@@ -1,5 +1,6 @@
 """A player's own place, wherever it is on a board."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import START
@@ -8,6 +9,7 @@ from tests.browser.night import Night
 from tests.browser.play import best_plays, follow, match_id_of, own_match, press
 
 
+@pytest.mark.long
 def test_the_viewers_rank_stays_in_sight_on_every_board(new_stack, visit, person):
     stack = new_stack(now=START)
     *others, player = people = [person(stack) for _ in range(23)]

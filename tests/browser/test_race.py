@@ -205,7 +205,7 @@ def test_a_friend_races_the_ghost_of_an_anytime_challenge(stack, visit):
     inspect(host, "race-menu")
     press(host, "Resign")
     press(host, "Resign")
-    heading(host, "to beat")
+    heading(host, "You resigned")
     inspect(host, "anytime-sent")
 
     friend = visit(host.url)

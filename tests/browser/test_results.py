@@ -188,7 +188,12 @@ def test_an_anytime_creator_who_resigned_has_set_no_score_to_beat(stack, visit, 
     match_id = creator.create(pace="anytime")
     drop_until_scoring(creator, match_id)
     creator.move(match_id, "resign")
-    heading(visit(f"{stack.url}/m/{match_id}", creator), "You resigned")
+    own = visit(f"{stack.url}/m/{match_id}", creator)
+    heading(own, "You resigned")
+    played_out = creator.create(pace="anytime")
+    score = creator.drop(played_out)["score"]
+    follow(own, f"/m/{played_out}")
+    heading(own, f"{score:,} to beat")
     page = visit(f"{stack.url}/m/{match_id}", friend)
     expect(page.locator(".grid-list")).to_contain_text("resigned")
     press(page, "Join the race")

@@ -2,7 +2,7 @@
 
 from litestar.utils import normalize_path
 
-from ..site import is_site_path
+from ..site import is_site_path, mended
 
 # Probes and scrapers ask the gateway's own port, and know nothing of the public address.
 _FOR_THE_HOST = ("/healthz", "/readyz", "/metrics")
@@ -18,10 +18,13 @@ def without_prefix(path: str, prefix: str) -> str:
         return path
     rest = normalize_path(path.removeprefix(prefix))
     # A proxy that hides /metrics would not know to hide it under the prefix too.
-    if rest == "/metrics" or (_is_route(path) and not _is_route(rest)):
+    if rest == "/metrics" or _fit(path) > _fit(rest):
         return path
     return rest
 
 
-def _is_route(path: str) -> bool:
-    return path in _FOR_THE_HOST or path.startswith(("/api/v1/", "/schema/")) or is_site_path(path)
+def _fit(path: str) -> int:
+    """2 if it names a route, 1 if it does once mended, and otherwise 0."""
+    if path in _FOR_THE_HOST or path.startswith(("/api/v1/", "/schema/")) or is_site_path(path):
+        return 2
+    return int(is_site_path(mended(path)))

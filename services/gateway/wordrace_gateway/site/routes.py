@@ -38,7 +38,7 @@ UNVERSIONED = {
 
 
 def is_site_path(path: str) -> bool:
-    return path in UNVERSIONED or path.startswith("/assets/") or bool(find_page(mended(path))[0])
+    return path in UNVERSIONED or path.startswith("/assets/") or find_page(path)[0] is not None
 
 
 def needs_look_up(path: str, public_url: PublicUrl) -> bool:
