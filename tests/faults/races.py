@@ -5,9 +5,10 @@ import contextlib
 import itertools
 import time
 from functools import cache
-from importlib.resources import files
 
+from tests.rules.newest import LISTS
 from wordrace.client import Done, Drop, Hold, Play, Refused, Resign, Unavailable
+from wordrace_game.words import load_word_lists
 
 LEVELS = ("easy", "hard", "impossible")
 SEEK_S = 40
@@ -22,7 +23,8 @@ RACES = (
 
 @cache
 def _words():
-    return set((files("wordrace_game") / "words/v1/words.txt").read_text().upper().split())
+    """Those that count under every version of the rules."""
+    return load_word_lists("v1").valid & LISTS.valid
 
 
 def choose_move(match, seat, dice, resigning=0.001):

@@ -21,6 +21,8 @@ async def test_the_document_shows_the_wire_types_and_problems(stranger):
     assert replies["4XX"]["content"]["application/problem+json"]["schema"]["$ref"].endswith(
         "/Problem"
     )
+    for path, method in (("me", "delete"), ("sign-out", "post")):
+        assert "content" not in document["paths"][f"/api/v1/{path}"][method]["responses"]["204"]
     assert "columns" in document["components"]["schemas"]["Seat"]["properties"]
     assert "unsaid" in document["components"]["schemas"]["NewMatch"]["properties"]["game"]["enum"]
 
@@ -70,8 +72,8 @@ async def test_schemathesis_finds_no_crash_and_no_reply_outside_the_document(
             *("--checks", CHECKS, "--phases", "fuzzing", "--seed", "1", "--no-color"),
             *("--max-examples", os.environ.get("WORDRACE_TEST_EXAMPLES", "12")),
             *("--header", f"Authorization: Bearer {ann.token}"),
-            # It would end the token that the other requests need.
-            *("--exclude-operation-id", "erase"),
+            # These would end the token that the other requests need.
+            *("--exclude-operation-id", "erase", "--exclude-operation-id", "sign_out"),
         ],
         cwd=tmp_path,
         capture_output=True,

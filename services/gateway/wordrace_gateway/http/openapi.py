@@ -94,6 +94,9 @@ def _describe_problems(document: OpenAPI) -> None:
             if operation is None or operation.responses is None:
                 continue
             responses = operation.responses
+            # Litestar gives a body to any `Response`, even one that only sets a cookie.
+            if isinstance(empty := responses.get("204"), OpenAPIResponse):
+                empty.content = None
             if path == "/readyz":
                 responses["503"] = responses["200"]
             elif path.startswith("/api/"):
