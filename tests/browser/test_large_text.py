@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import START
 from tests.browser.looks import photograph
 from tests.browser.night import SUIT_SPELL, Night
 from tests.browser.play import follow, press, skip_countdown
@@ -19,7 +20,8 @@ from tests.browser.reach import out_of_reach
     ],
     ids=str,
 )
-def test_with_large_text_every_control_is_in_reach(stack, visit, person, size, text_px):
+def test_with_large_text_every_control_is_in_reach(new_stack, visit, person, size, text_px):
+    stack = new_stack(now=START)
     player, rival = person(stack), person(stack)
     viewport = dict(zip(("width", "height"), size, strict=True))
     page = visit(f"{stack.url}/me", player, viewport=viewport)
@@ -51,9 +53,20 @@ def test_with_large_text_every_control_is_in_reach(stack, visit, person, size, t
     check("dialog", "dialog")
     press(page, "Lock it")
     check("result", ".finish")
-    for path, ready in (("/", ".hero"), ("/leaderboards", ".standings"), ("/archive", ".day")):
+    endless = player.create(mode="endless")
+    player.drop(endless, 30)
+    player.move(endless, "resign")
+    player.await_listed(endless, "over")
+    for name, path, ready in [
+        ("home", "/", ".hero"),
+        ("board", "/leaderboards?mode=endless&me", ".standings .own"),
+        ("archive", "/archive", ".day"),
+        ("profile", f"/p/{player.id}", ".match-list"),
+        ("rules", "/rules", "table"),
+        ("replay", f"/m/{endless}/replay", ".transport"),
+    ]:
         follow(page, path)
-        check(path[1:] or "home", ready)
+        check(name, ready)
     night = Night(stack, rival)
     night.open(SUIT_SPELL)
     night.admit(player, rival)

@@ -63,6 +63,19 @@ async def execute(url, statement):
         db.terminate()
 
 
+def run_until_it_stops(child):
+    """A gateway takes a slow first answer for an outage and carries on, so it gets more tries."""
+    for _ in range(5):
+        outages = child.log.count("didn't answer in time")
+        child.start()
+        wait_until(
+            lambda n=outages: not child.running or child.log.count("didn't answer in time") > n
+        )
+        if not child.running:
+            return
+        child.stop()
+
+
 def test_both_services_stop_with_the_cause_of_a_lasting_mistake(bare, shared_postgres, tmp_path):
     url = f"{bare.database_url}?connect_timeout=60"
     causes = {
@@ -74,8 +87,7 @@ def test_both_services_stop_with_the_cause_of_a_lasting_mistake(bare, shared_pos
     for child in [bare.add(name, {VARIABLE: "none", "HOME": str(tmp_path)}) for name in SERVICES]:
         wait_until(lambda child=child: not child.running)
         for child.env[VARIABLE], cause in causes.items():
-            child.start()
-            wait_until(lambda child=child: not child.running)
+            run_until_it_stops(child)
             assert child.exit_code == EXIT_BAD_SETTINGS
             assert cause in child.log.splitlines()[-1]
         assert shared_postgres.password not in child.log

@@ -12,26 +12,30 @@ export const pageHead = (title, ...beside) =>
 /** Each row's first cell heads it. @param {string[]} headings @param {(string | number)[][]} rows */
 export const table = (headings, rows) =>
   h(
-    "table",
-    {},
+    "div",
+    "table-frame",
     h(
-      "thead",
+      "table",
       {},
       h(
-        "tr",
+        "thead",
         {},
-        headings.map((text) => h("th", { scope: "col" }, text)),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      rows.map(([name, ...cells]) =>
         h(
           "tr",
           {},
-          h("th", { scope: "row" }, name),
-          cells.map((cell) => h("td", {}, cell)),
+          headings.map((text) => h("th", { scope: "col" }, text)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map(([name, ...cells]) =>
+          h(
+            "tr",
+            {},
+            h("th", { scope: "row" }, name),
+            cells.map((cell) => h("td", {}, cell)),
+          ),
         ),
       ),
     ),
