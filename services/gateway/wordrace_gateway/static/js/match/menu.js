@@ -24,8 +24,8 @@ function wayOut(match, idle) {
 
 /** @param {import("./screen.js").Scene} scene @param {Wire.Match} match as it is now */
 export function openMenu({ game, send, crowd }, match) {
-  const playing = match.status === "playing" && ownSeat(match)?.finished === false;
   const own = ownSeat(match);
+  const playing = match.status === "playing" && own?.finished === false;
   const [action, cost] = wayOut(match, (match.rules ?? 1) > 1 && !(own && game.hasPlayed(own)));
   function resign() {
     menu.close();

@@ -109,12 +109,12 @@ export default async function replayPage({ params: [id], query, signal }) {
     fill(caption, text);
   }
 
-  /** Pause at this step. @param {number} index */
-  function seek(index) {
+  /** Pause at this step. @param {number} index @param {boolean} [pointing] */
+  function seek(index, pointing) {
     clearTimeout(timer);
     timer = 0;
     fill(toggle, icon("play"), "Play");
-    show(index);
+    show(index, pointing);
     // Browsers limit how often the address may change, so it waits for the scrubbing to stop.
     const resting = at;
     after(
@@ -143,8 +143,7 @@ export default async function replayPage({ params: [id], query, signal }) {
 
   /** @param {number} index */
   function visit(index) {
-    seek(index);
-    show(index, true);
+    seek(index, true);
     panels.element.scrollIntoView({ block: "center" });
   }
 

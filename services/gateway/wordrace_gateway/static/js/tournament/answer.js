@@ -6,11 +6,11 @@ import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { isolated } from "../lib/format.js";
 
-/** @param {Wire.Tournament} tournament @param {number} number */
-async function read({ id, rounds }, number) {
+/** @param {Wire.Tournament} tournament @param {number} number @param {Wire.RoundReport} [report] */
+async function read({ id, rounds }, number, report) {
   const game = await loadGame(rounds[number - 1].game);
   if (!game?.answer) return [];
-  const { highlight, results } = await tournaments.round(id, number);
+  const { highlight, results } = report ?? (await tournaments.round(id, number));
   if (!results.length) return [];
   const answer = game.answer(await api.match(results[0].match_id));
   if (!highlight) return [answer];
@@ -20,10 +20,14 @@ async function read({ id, rounds }, number) {
   return [answer, h("p", {}, text)];
 }
 
-/** It stays empty for any other game, or if it can't be fetched. @param {Wire.Tournament} tournament @param {number} number */
-export function roundAnswer(tournament, number) {
+/**
+ * It stays empty for any other game, or if it can't be fetched.
+ * @param {Wire.Tournament} tournament @param {number} number
+ * @param {Wire.RoundReport} [report] the round's, if the caller has it already
+ */
+export function roundAnswer(tournament, number, report) {
   const element = h("div", "round-answer");
-  read(tournament, number).then(
+  read(tournament, number, report).then(
     (lines) => fill(element, ...lines),
     () => {},
   );

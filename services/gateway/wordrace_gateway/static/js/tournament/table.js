@@ -83,7 +83,8 @@ function liveRows(tournament, whole) {
 const endedRound = (tournament, number, { me }) =>
   section(async () => {
     const { id, rounds } = tournament;
-    const { results } = await tournaments.round(id, number);
+    const report = await tournaments.round(id, number);
+    const { results } = report;
     const own = results.find(({ player, score }) => player.id === me?.id && score != null);
     const rows = results.map((result) => ({
       rank: result.place,
@@ -93,7 +94,7 @@ const endedRound = (tournament, number, { me }) =>
     }));
     return [
       h("h3", {}, `Round ${number}: ${gameTitle(rounds[number - 1])}`),
-      roundAnswer(tournament, number),
+      roundAnswer(tournament, number, report),
       rankTable(`Round ${number}`, ["Score", "Points"], rows, me?.id),
     ];
   }).element;

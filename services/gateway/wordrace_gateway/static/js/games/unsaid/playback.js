@@ -6,14 +6,7 @@
 
 import { sleep } from "../../lib/time.js";
 import { FALL_MS, createBoard } from "./board.js";
-import {
-  afterStep,
-  followsByOneDrop,
-  litBy,
-  reconcile,
-  stayingTiles,
-  undropped,
-} from "./position.js";
+import { afterStep, followsByOneDrop, markTiles, reconcile, undropped } from "./position.js";
 
 /** @import { EarlyDrop, Tile } from "./position.js" */
 /** @typedef {{column: number, tile: Tile}} Landed */
@@ -36,7 +29,7 @@ export function createPlayback(signal, on) {
   let early = new Map();
   /** @type {Map<Tile, "fresh" | "repeat">} */
   let lit = new Map();
-  /** @type {ReturnType<typeof stayingTiles>} */
+  /** @type {Map<Tile, "waiting" | "repeat">} */
   let staying = new Map();
   /** @type {Wire.Seat | null} */
   let latest = null;
@@ -63,7 +56,7 @@ export function createPlayback(signal, on) {
       settled = stacked([drop]);
       for (const [index, step] of drop.result.steps.entries()) {
         if (await cutDuring(index ? CLEAR_MS : FALL_MS)) return;
-        lit = litBy(settled, step);
+        lit = markTiles(settled, step.words, "fresh");
         on.step?.(step);
         draw();
         if (await cutDuring(LIT_MS)) return;
@@ -74,7 +67,7 @@ export function createPlayback(signal, on) {
     }
     own.cut = true;
     settled = reconcile(settled, latest?.columns ?? []);
-    staying = stayingTiles(settled, latest?.staying ?? []);
+    staying = markTiles(settled, latest?.staying ?? [], "waiting");
     draw();
   }
 
@@ -109,7 +102,7 @@ export function createPlayback(signal, on) {
         // Moves were missed, or a replay was scrubbed: go straight to the server's board.
         if (run) run.cut = true;
         settled = reconcile(stacked([...backlog, ...wasEarly.values()]), seat.columns ?? []);
-        staying = stayingTiles(settled, seat.staying ?? []);
+        staying = markTiles(settled, seat.staying ?? [], "waiting");
         backlog = [];
         lit = new Map();
       }

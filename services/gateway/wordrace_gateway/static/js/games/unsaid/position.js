@@ -53,26 +53,19 @@ export const squaresOf = ({ word, direction, column, row }) =>
     direction === "across" ? [column + index, row] : [column, row - index],
   );
 
-/** A tile in both a fresh word and a repeat is lit as fresh. @param {Tile[][]} columns @param {Wire.Step} step */
-export function litBy(columns, step) {
-  /** @type {Map<Tile, "fresh" | "repeat">} */
-  const lit = new Map();
-  for (const word of step.words.toSorted((a, b) => Number(b.repeat) - Number(a.repeat))) {
-    for (const [column, row] of squaresOf(word))
-      lit.set(columns[column][row], word.repeat ? "repeat" : "fresh");
-  }
-  return lit;
-}
-
-/** The tiles of words that are whole and yet don't clear. @param {Tile[][]} columns @param {Wire.StayingWord[]} words */
-export function stayingTiles(columns, words) {
-  /** @type {Map<Tile, "waiting" | "repeat">} */
-  const marked = new Map();
+/**
+ * Marks each word's tiles as `name`, or as a repeat. A tile in both kinds of word gets `name`.
+ * @template {string} Name
+ * @param {Tile[][]} columns @param {(Wire.FoundWord | Wire.StayingWord)[]} words @param {Name} name
+ */
+export function markTiles(columns, words, name) {
+  /** @type {Map<Tile, Name | "repeat">} */
+  const marks = new Map();
   for (const word of words.toSorted((a, b) => Number(b.repeat) - Number(a.repeat))) {
     for (const [column, row] of squaresOf(word))
-      marked.set(columns[column][row], word.repeat ? "repeat" : "waiting");
+      marks.set(columns[column][row], word.repeat ? "repeat" : name);
   }
-  return marked;
+  return marks;
 }
 
 /** @template T @param {T[][]} columns @param {Wire.Step} step */

@@ -5,7 +5,7 @@ import { points } from "../../lib/format.js";
 import { sleep } from "../../lib/time.js";
 import { createBoard, rowsText } from "./board.js";
 import { stepSum } from "./combo.js";
-import { afterStep, litBy } from "./position.js";
+import { afterStep, markTiles } from "./position.js";
 import { handOf, tables } from "./tables.js";
 
 const LONG_WORD = 5;
@@ -45,7 +45,7 @@ export default {
       for (const step of steps) {
         board.show({ columns });
         await sleep(FALL_MS);
-        board.show({ columns, lit: litBy(columns, step) });
+        board.show({ columns, lit: markTiles(columns, step.words, "fresh") });
         const { title, terms, points: worth } = stepSum(step);
         tell({ title: `${title} +${points(worth)}`, detail: terms.join(" ") });
         await sleep(LIT_MS);
