@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from wordrace_game.daily.prizes import Prizes
 from wordrace_game.installation.secret import Secret
 from wordrace_game.lobby.new_matches import NewMatches
-from wordrace_game.match import decide, records, views
+from wordrace_game.match import lobby, records, views
 from wordrace_game.play.match_store import MatchStore
 from wordrace_game.play.moves import Moves
 from wordrace_game.rulebooks import load_rulebooks
@@ -78,10 +78,10 @@ class OfflineMatch:
         self._store = self._new_store()
         self._moves = Moves(self._store, Prizes(self._log, self._clock, SECRET))
         rulebooks = load_rulebooks()
-        lobby = NewMatches(
+        maker = NewMatches(
             self._store, None, None, rulebooks, AllSwitchedOn(rules), SECRET, self._clock
         )
-        created = run(lobby.challenge(NewMatch(game, "challenge", **options), self.now_ms))
+        created = run(maker.challenge(NewMatch(game, "challenge", **options), self.now_ms))
         seed = hashlib.sha256(str(seed).encode()).hexdigest()
         rules, day = rulebooks[created.rules].games[game], day_of(NOON_MS)
         setup = finish(rules.set_up(mode, seed, rules.notices(SECRET.value, day)))
@@ -91,7 +91,7 @@ class OfflineMatch:
             ends_by_ms = day_end_ms(day) + 3_600_000 if timed else None
             solo = {"pace": "anytime", "capacity": 1, "clock_s": None, "date": day}
             created = replace(created, mode=mode, ends_by_ms=ends_by_ms, **solo)
-        self.do(decide.create, created, [Actor(player(0))], self._skill)
+        self.do(lobby.create, [created], [Actor(player(0))], self._skill)
 
     def _clock(self):
         return self.now_ms
@@ -118,7 +118,7 @@ class OfflineMatch:
         self.do(lambda draft: None)
 
     def join(self, number):
-        self.do(decide.join, Actor(player(number)), self._skill)
+        self.do(lobby.join, Actor(player(number)), self._skill)
 
     def racing(self):
         for number in range(1, self.match.created.capacity):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.game.offline import NOON_MS, OfflineMatch, player
-from wordrace_game.match import decide
+from wordrace_game.match import lobby
 from wordrace_shared.contracts.commands import Actor
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Finished, Ranked, Scored
@@ -39,13 +39,13 @@ def test_a_live_race_starts_three_seconds_after_the_last_seat_is_taken():
 
 def test_only_the_creator_starts_early_and_only_with_a_rival():
     offline = OfflineMatch(seats=8)
-    assert refused(offline, offline.do, decide.start, player(0)) == "too_few_players"
+    assert refused(offline, offline.do, lobby.start, player(0)) == "too_few_players"
     offline.join(1)
-    assert refused(offline, offline.do, decide.start, player(1)) == "not_creator"
-    offline.do(decide.start, player(0))
+    assert refused(offline, offline.do, lobby.start, player(1)) == "not_creator"
+    offline.do(lobby.start, player(0))
     assert offline.match.status == "countdown"
     assert refused(offline, offline.join, 2) == "match_full"
-    assert refused(offline, offline.do, decide.withdraw, player(0)) == "match_started"
+    assert refused(offline, offline.do, lobby.withdraw, player(0)) == "match_started"
 
 
 def test_joining_again_changes_nothing():
@@ -57,7 +57,7 @@ def test_joining_again_changes_nothing():
 
 def test_a_rated_seat_cannot_be_taken_by_link():
     offline = OfflineMatch(rated=True)
-    assert refused(offline, offline.do, decide.join, Actor(player(1))) == "not_invited"
+    assert refused(offline, offline.do, lobby.join, Actor(player(1))) == "not_invited"
 
 
 def test_a_move_sent_twice_counts_once_and_a_real_second_one_counts():

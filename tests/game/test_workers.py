@@ -74,6 +74,7 @@ async def test_a_match_pushed_out_of_the_cache_is_read_again(rig, monkeypatch):
 async def test_deadlines_that_passed_with_every_worker_down_fire_once_unasked(rig):
     worker = await rig.worker()
     lobby, ghost = await worker.create(ANN), await worker.create(ANN, pace="anytime")
+    await worker.move(ghost, ANN, Drop(0, 0))
     race = await rig.race(worker)
     await worker.move(race, ANN, Resign(0))
     await worker.move(race, BEN, Drop(0, 0))

@@ -2,8 +2,9 @@ import re
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
-# The wire types refuse the first two sooner, and only a record or a log can hold the last.
-NEVER_SENT = {"bad_limit", "unknown_column", "bad_advice"}
+# The wire types refuse the first two sooner, only a record or a log can hold the third, and the
+# last is the simulator's.
+NEVER_SENT = {"bad_limit", "unknown_column", "bad_advice", "unknown_letter"}
 
 
 def test_the_manual_lists_every_code_that_a_client_can_get():

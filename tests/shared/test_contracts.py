@@ -78,8 +78,9 @@ def test_a_games_rules_its_catalog_entry_and_the_clients_types_agree(name):
     assert set(info.moves) <= set(get_args(moves.Move))
     for sent, stored in zip(info.moves, game.moves, strict=True):
         assert sent.__struct_fields__ == stored.__struct_fields__
-    declared = (info.prize, info.house_bots, info.preview)
-    assert list(map(bool, declared)) == list(map(bool, (game.prize, game.house_bot, game.preview)))
+    declared = (info.prize, info.house_bots, info.preview, info.live_scores)
+    abilities = (game.prize, game.house_bot, game.preview, game.race)
+    assert list(map(bool, declared)) == list(map(bool, abilities))
     assert all(game.offers(mode, level) for mode in info.modes for level in info.levels)
 
     offline = OfflineMatch(name).racing()

@@ -64,6 +64,7 @@ async def public_view(stranger, routes, members):
         if route.method == "GET"
         and route.template.startswith("/api/")
         and not (IDS | {"code"}) & set(route.names)
+        and route.template != "/api/v1/guest-name"  # It is drawn at random.
     ]
     replies = await ask_all(Reader("a stranger", stranger), wanted, values)
     return {path: re.sub(r'"now":"[^"]+"', "", reply.text) for (_, path), reply in replies.items()}

@@ -28,6 +28,7 @@ AT_ONCE = 8
 # Each is well formed, so that a refusal is about who asks. No round reaches move 999.
 BODIES = {
     "matches/{match_id}/moves": {"n": 999, "type": "resign"},
+    "matches/{match_id}/seats": {"seats": 2},
     "clubs/{club_id}": {"closed": True},
     "clubs/{club_id}/members/{player_id}": {"name_hidden": True},
     "clubs/{club_id}/tournaments": {"rounds": [{"game": "unsaid"}]},
@@ -35,7 +36,7 @@ BODIES = {
     "tournaments/{tournament_id}/cut": {"round": 1},
     "tournaments/{tournament_id}/reactions": {"emoji": "clap"},
 }
-QUERIES = {"cards": "0,1,2", "word": "cat"}
+QUERIES = {"cards": "0,1,2", "word": "cat", "name": "nobody"}
 
 
 class Route(NamedTuple):

@@ -18,8 +18,11 @@ from .deadlines.stored_reminders import Reminders
 from .hosting.tournaments import Tournaments
 from .installation.secret import Secret
 from .installation.switch import Switch
+from .lobby import seats
+from .lobby.hosts import Hosts
 from .lobby.new_matches import NewMatches
 from .lobby.quick_match import QuickMatch
+from .lobby.rematches import Rematches
 from .match import decide, views
 from .match.state import Match
 from .play.match_store import MatchStore
@@ -28,7 +31,6 @@ from .play.replays import Replays
 from .players.visibility import Visibility
 from .rules.game import Fields
 from .rules.rulebook import Rulebooks
-from .store.repository import Decision
 from .store.witness import Witness
 
 # The sender learns the outcome in another way.
@@ -65,6 +67,8 @@ class Handlers:
         self.new_matches = NewMatches(
             self.matches, self._day_rules, self._prizes, rulebooks, switch, secret, clock
         )
+        self._rematches = Rematches(self.matches, self.new_matches, secret)
+        self._hosts = Hosts(self.matches, self._visibility, clock)
         self.quick_match = QuickMatch(bus, self.matches, self.new_matches, secret, clock)
         self.tournaments = Tournaments(
             log,
@@ -89,22 +93,25 @@ class Handlers:
                     return None if repeated else NO_REPLY
                 return _view(match, c.player_id)
             case cmd.Look():
-                return _view(await matches.get(c.match_id), c.player_id)
+                return _view(await self._hosts.current(c.match_id), c.player_id)
             case cmd.GetVersion():
-                return (await matches.get(c.match_id)).version
-            case cmd.Create(actor=actor):
-                return _view(await self.new_matches.create(c.match_id, actor, c.request), actor.id)
-            case cmd.Join(actor=actor):
-                return await self._change(c.match_id, actor.id, lambda d: decide.join(d, actor))
-            case cmd.Start(player_id=player):
-                return await self._change(c.match_id, player, lambda d: decide.start(d, player))
-            case cmd.Withdraw(player_id=player):
-                return await self._change(c.match_id, player, lambda d: decide.withdraw(d, player))
+                return (await self._hosts.current(c.match_id)).version
+            case cmd.Create(actor=actor) | cmd.Arrange(actor=actor):
+                match = await self.new_matches.create(c.match_id, actor, c.request)
+                return _view(self._hosts.note(match, actor.id), actor.id)
+            case _ if isinstance(c, seats.SeatCommand):
+                await self._hosts.current(c.match_id)
+                match = await matches.change(c.match_id, seats.decision_for(c))
+                return _view(self._hosts.note(match, sender := seats.sender_of(c)), sender)
+            case cmd.HostHere():
+                await self._hosts.hear(c.match_id, c.player_id)
+                return None
             case cmd.Void():
                 await self.tournaments.void(await matches.get(c.match_id))
-                return await self._change(c.match_id, None, decide.void)
-            case cmd.Rematch():
-                return _view(await self.new_matches.rematch(c.match_id, c.actor), c.actor.id)
+                return _view(await matches.change(c.match_id, decide.void), None)
+            case cmd.Rematch(actor=actor):
+                match = await self._rematches.take_seat(c)
+                return _view(self._hosts.note(match, actor.id), actor.id)
             case cmd.Preview():
                 return decide.preview(await matches.get(c.match_id), c.player_id, c.selection)
             case cmd.GetRecord():
@@ -146,8 +153,3 @@ class Handlers:
         reasons = {name: game.why_not_a_word(c.word) for name, game in games.items()}
         verdicts = {name: WordVerdict(not reason, reason) for name, reason in reasons.items()}
         return WordLookUp(c.word, version, verdicts)
-
-    async def _change(
-        self, match_id: str, player_id: str | None, decision: Decision[Match, Event]
-    ) -> Fields:
-        return _view(await self.matches.change(match_id, decision), player_id)

@@ -34,7 +34,9 @@ from .players import tokens
 from .players.credentials import Credentials
 from .players.directory import Directory
 from .players.mentions import players_in
+from .rivals.inbox import Inboxes
 from .sockets.board_topic import LeaderboardTopic
+from .sockets.live_inboxes import LiveInboxes
 from .sockets.match_room import MatchRoom
 from .sockets.open_sockets import OpenSockets
 from .sockets.private_sockets import PrivateSockets
@@ -70,6 +72,8 @@ class Gateway:
         ask_once = functools.partial(services.ask_json, patience_s=0)
         self.sources = Sources(services.ask_json, ask_once, self.directory.fill, clock)
         self.topics = Topics(services.subscribe)
+        self.inboxes = Inboxes(database, services, self.directory)
+        self.live_inboxes = LiveInboxes(services.bus, self.topics, self.inboxes)
         self.started = False
         self.id = new_id()
         self._audiences = OtherAudiences()
@@ -83,6 +87,7 @@ class Gateway:
         await self.services.bus.subscribe(peers.AUDIENCES, self._hear_audiences)
         await self.services.bus.subscribe(peers.CLUBS, self._hear_club)
         await self.services.bus.subscribe(peers.REACTIONS, self._hear_reaction)
+        await self.live_inboxes.start()
         self.started = True
 
     async def named(self, request: Request[Any]) -> Any:
@@ -135,6 +140,7 @@ class Gateway:
             self.directory.forget(change.player_id)
             for room in self._rooms():
                 room.refresh_name(change.player_id)
+            self.live_inboxes.refresh_name(change.player_id)
             # Nothing here knows whose names a board's page has.
             for board in self.topics.of_kind(LeaderboardTopic):
                 board.refresh()
@@ -152,6 +158,7 @@ class Gateway:
     def _apply_to_club(self, change: ClubChanged) -> None:
         self.club_cache.forget(change.club_id, names_changed=change.renamed is not None)
         self.private_sockets.recheck(change.club_id)
+        self.live_inboxes.refresh_clubs([change.club_id])
         if topic := self.topics.find(subjects.club_view(change.club_id)):
             topic.refresh()
         if change.renamed:
@@ -177,6 +184,9 @@ class Gateway:
         own = room.spectators if isinstance(room, MatchRoom) else 0
         return own + self._audiences.count(match_id)
 
+    def bots_online(self) -> dict[str, list[str]]:
+        return self._audiences.bots() | self.live_inboxes.bots()
+
     def _hear_audiences(self, message: Message) -> None:
         audiences = msgspec.json.decode(message.data, type=Audiences)
         if audiences.sender != self.id:
@@ -188,9 +198,8 @@ class Gateway:
             races = (room for room in self.topics.of_kind(MatchRoom) if room.listed and room.racing)
             largest = heapq.nlargest(peers.MAX_AUDIENCES, races, key=lambda room: room.spectators)
             counts = {room.match_id: room.spectators for room in largest if room.spectators}
-            audiences = Audiences(
-                self.id, counts, formats.NEWEST.label, trouble=self.database.trouble
-            )
+            trouble, bots = self.database.trouble, self.live_inboxes.bots()
+            audiences = Audiences(self.id, counts, formats.NEWEST.label, trouble, bots)
             self.services.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
 
     def _nats_returned(self) -> None:

@@ -22,6 +22,7 @@ MAX_UNREAD_BYTES = 256 * 1024
 MAX_SOCKETS = 50_000
 MAX_MEMBERS = clubs.MAX_MEMBERS
 MAX_CLUBS = 50
+MAX_BLOCKS = 200
 # A club remembers this many removed players, and as many hidden names of those who have gone.
 MAX_REMOVED = 1000
 MAX_RECORDS_AT_ONCE = 2
@@ -52,6 +53,10 @@ WRONG_LOOKUPS = Rate("wrong club codes", 600, 60)
 MOVES = Rate("moves", 120, 1200)
 PREVIEWS = Rate("previews", 60, 600)
 NEW_MATCHES = Rate("new matches", 30, 15)
+# Each player who is invited counts as one.
+INVITATIONS = Rate("invitations", 20, 5)
+BLOCKS = Rate("changes to blocks", 60, 20)
+INBOX_MARKS = Rate("changes to the inbox", 120, 120)
 ACCOUNT_CHANGES = Rate("account changes", 20, 4)
 WRONG_CODES = Rate("wrong codes", 20, 4)
 NEW_CLUBS = Rate("new clubs", 20, 2)
@@ -61,6 +66,7 @@ JOINS = Rate("joins and leaves", 60, 20)
 HOST_CHANGES = Rate("changes by a host", 300, 120)
 REACTIONS = Rate("reactions", 5, 30)
 # For each player, or each address if there is no player.
+SEARCHES = Rate("searches", 60, 60)
 DOWNLOADS = Rate("records and calendar files", 20, 10)
 # For each socket, whatever the frames hold. A socket that passes it is closed.
 FRAMES = Rate("frames", 600, 3000)
@@ -80,22 +86,22 @@ class Limiter:
         self._now_s = now_s
         self._full_at_s: Recent[tuple[str, str | int], float] = Recent(_MAX_BUCKETS)
 
-    def spend(self, rate: Rate, who: str | int) -> None:
+    def spend(self, rate: Rate, who: str | int, count: int = 1) -> None:
         if self.enabled:
-            self._full_at_s.put((rate.what, who), self._after_spending(rate, who))
+            self._full_at_s.put((rate.what, who), self._after_spending(rate, who, count))
 
     def check(self, rate: Rate, who: str | int) -> None:
         """Refuses as `spend` would, but takes nothing."""
         if self.enabled:
             self._after_spending(rate, who)
 
-    def _after_spending(self, rate: Rate, who: str | int) -> float:
+    def _after_spending(self, rate: Rate, who: str | int, count: int = 1) -> float:
         now_s, cost_s = self._now_s(), 60 / rate.per_minute
         owed_s = max((self._full_at_s.get((rate.what, who)) or now_s) - now_s, 0)
-        wait_s = round(owed_s - (rate.burst - 1) * cost_s, 6)
+        wait_s = round(owed_s - (rate.burst - count) * cost_s, 6)
         if wait_s > 0:
             raise RateLimited(rate.what, math.ceil(wait_s))
-        return now_s + owed_s + cost_s
+        return now_s + owed_s + count * cost_s
 
 
 def address_key(host: str) -> str:

@@ -54,6 +54,18 @@ class Create(_ForMatch[Match], tag="Create", frozen=True):
     request: NewMatch
 
 
+class Arrange(_ForMatch[Match], tag="Arrange", frozen=True):
+    """`Create`, for a request with terms that an earlier release would pass over in silence."""
+
+    actor: Actor
+    request: NewMatch
+
+
+def needs_arranging(request: NewMatch) -> bool:
+    asked = (request.invite, request.start, request.view, request.best_of)
+    return asked != ((), "auto", "open", None)
+
+
 class Join(_ForMatch[Match], tag="Join", frozen=True):
     actor: Actor
 
@@ -63,15 +75,44 @@ class Start(_ForMatch[Match], tag="Start", frozen=True):
 
 
 class Withdraw(_ForMatch[Match], tag="Withdraw", frozen=True):
-    """The creator calls off a match that is waiting, a quick match included."""
+    """The host calls off a match that is waiting, a quick match included."""
+
+    player_id: str
+
+
+class Decline(_ForMatch[Match], tag="Decline", frozen=True):
+    player_id: str
+
+
+class GiveUpSeat(_ForMatch[Match], tag="GiveUpSeat", frozen=True):
+    player_id: str
+
+
+class RemoveGuest(_ForMatch[Match], tag="RemoveGuest", frozen=True):
+    player_id: str
+    guest_id: str
+
+
+class SetSeats(_ForMatch[Match], tag="SetSeats", frozen=True):
+    player_id: str
+    capacity: int
+
+
+class CloseSeats(_ForMatch[Match], tag="CloseSeats", frozen=True):
+    player_id: str
+
+
+class HostHere(_ForMatch[None], tag="HostHere", frozen=True):
+    """The host of a lobby that waits for them has it open."""
 
     player_id: str
 
 
 class Rematch(_ForMatch[Match], tag="Rematch", frozen=True):
-    """The reply is the next match."""
+    """The reply is the next match. One who is `unwelcome` may accept an offer, but make none."""
 
     actor: Actor
+    unwelcome: bool = False
 
 
 class MakeMove(_ForMatch[Match | None], tag="MakeMove", frozen=True):
@@ -130,6 +171,8 @@ class Seek(_ForQuickMatch[Match], tag="Seek", frozen=True):
     game: str
     level: str | None
     skill: Skill
+    # Players whom this one must not meet.
+    apart: tuple[str, ...] = ()
 
 
 class Presence(_ForQuickMatch[None], tag="Presence", frozen=True):
@@ -181,9 +224,16 @@ class SwitchOn(Command[Formats], tag="SwitchOn", frozen=True):
 
 AnyCommand = (
     Create
+    | Arrange
     | Join
     | Start
     | Withdraw
+    | Decline
+    | GiveUpSeat
+    | RemoveGuest
+    | SetSeats
+    | CloseSeats
+    | HostHere
     | Rematch
     | MakeMove
     | Look

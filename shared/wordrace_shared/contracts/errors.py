@@ -37,3 +37,8 @@ def unknown_match() -> Refusal:
 
 def unknown_tournament() -> Refusal:
     return Refusal(404, "unknown_tournament", "There is no such tournament. Check the link.")
+
+
+def not_accepting(who: str) -> Refusal:
+    """The same for a block as for the setting, so that nobody can tell that they are blocked."""
+    return Refusal(403, "not_accepting", f"{who} isn't taking this challenge.")

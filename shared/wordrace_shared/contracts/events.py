@@ -12,10 +12,11 @@ from msgspec import Struct
 
 from ..wire.matches import CancelReason, Mode, Pace
 from .base_event import BaseEvent
+from .lobby_events import LobbyEvent
 from .tournament_events import AgendaSet, RoundMatchEvent, TournamentEvent
 
 # The highest `since` of any event.
-EVENT_VERSION = 2
+EVENT_VERSION = 3
 
 # A move as plain JSON, with its `type` and its `n`. Only its game's rules can read the rest, so
 # no change to the API's own types can make an old match unreadable.
@@ -132,6 +133,8 @@ class Revealed(BaseEvent, tag="revealed", frozen=True):
 
 
 class Continued(BaseEvent, tag="continued", frozen=True):
+    """A rematch that follows one that was called off has another, which replaces the first."""
+
     next_match_id: str
 
 
@@ -176,6 +179,7 @@ Event = (
     | PlayerHidden
     | PrizeClaimed
     | DayOpened
+    | LobbyEvent
     | RoundMatchEvent
     | TournamentEvent
     | AgendaSet

@@ -44,6 +44,8 @@ class GameInfo:
     prize: bool = False
     house_bots: bool = False
     preview: PreviewInfo | None = None
+    # Its scores show while a race goes on, so a fair view differs from an open one.
+    live_scores: bool = False
 
     def listing(self) -> GameListing:
         moves: tuple[type[BaseMove], ...] = (*self.moves, Resign)
@@ -58,6 +60,7 @@ class GameInfo:
             shield=self.shield,
             house_bots=self.house_bots,
             preview=self.preview.parameter if self.preview else None,
+            live_scores=self.live_scores,
         )
 
 
@@ -71,6 +74,7 @@ GAMES = {
         ties_by_time=True,
         anytime_clock=True,
         prize=True,
+        live_scores=True,
         house_bots=True,
     ),
     "suit_spell": GameInfo(

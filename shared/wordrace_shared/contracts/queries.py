@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..wire.clubs import SeasonEntry
+from ..wire.inbox import Inbox, RivalList
 from ..wire.standings import (
     Calendar,
     HeadToHead,
@@ -48,6 +49,16 @@ class GetRatingBoard(Query[RatingBoard], tag="GetRatingBoard", frozen=True):
     around: str | None = None
 
 
+class GetBotRatingBoard(Query[RatingBoard], tag="GetBotRatingBoard", frozen=True):
+    """It has a tag of its own, or an earlier release would answer with the people's board."""
+
+    game: str
+    level: str
+    limit: int = 50
+    cursor: str | None = None
+    around: str | None = None
+
+
 class GetSkill(Query[Skill], tag="GetSkill", frozen=True):
     player_id: str
     game: str
@@ -79,6 +90,7 @@ class GetMatches(Query[MatchList], tag="GetMatches", frozen=True):
     """Newest first. `open` is waiting, countdown or playing.
 
     Unless `own` is set, it leaves out matches that are open or cancelled and are not listed.
+    With `tidy` it leaves out those in which nothing happened, and a page may then be short.
     """
 
     player_id: str
@@ -86,6 +98,22 @@ class GetMatches(Query[MatchList], tag="GetMatches", frozen=True):
     state: Literal["open", "over", "all"] = "all"
     limit: int = 50
     cursor: str | None = None
+    tidy: bool = False
+
+
+class GetInbox(Query[Inbox], tag="GetInbox", frozen=True):
+    """The gateway knows the player's clubs and blocks, and fills in what has been read."""
+
+    player_id: str
+    club_ids: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+
+
+class GetRivals(Query[RivalList], tag="GetRivals", frozen=True):
+    """Those whom the player has lately raced to a result, latest first. No house bot is one."""
+
+    player_id: str
+    blocked: tuple[str, ...] = ()
 
 
 class CountOpenMatches(Query[int], tag="CountOpenMatches", frozen=True):
@@ -148,10 +176,13 @@ class GetPublicTournaments(Query[TournamentList], tag="GetPublicTournaments", fr
 AnyQuery = (
     GetLeaderboard
     | GetRatingBoard
+    | GetBotRatingBoard
     | GetSkill
     | GetProfile
     | GetHeadToHead
     | GetMatches
+    | GetInbox
+    | GetRivals
     | CountOpenMatches
     | GetLiveMatches
     | GetCalendar

@@ -8,6 +8,8 @@
 | wr.query                   | gateway      | leaderboard                       |
 | wr.seen                    | game         | leaderboard                       |
 | wr.board.GAME.MODE.LEVEL   | leaderboard  | gateway                           |
+| wr.board.inbox.PLAYER      | leaderboard  | gateway                           |
+| wr.board.clubs             | leaderboard  | gateway                           |
 | wr.gateways.*              | gateway      | gateway                           |
 | wr.inbox.SERVICE.>         | who replies  | that service                      |
 | wr.log.PARTITION.KEY       | game         | stream WORDRACE_LOG_PARTITION     |
@@ -25,6 +27,8 @@ WORKERS = "wr.workers"
 QUERY = "wr.query"
 # The request is a key of the log, and the reply is how many of its entries have been projected.
 SEEN = "wr.seen"
+# A JSON list of the clubs whose members' inboxes have changed.
+CLUB_INBOXES = "wr.board.clubs"
 ALL_DUE = "wr.due.*"
 ALL_STATE = "wr.state.*"
 
@@ -58,8 +62,13 @@ def club_view(club_id: str) -> str:
 
 
 def board(game: str, mode: str, level: str) -> str:
-    """The names must have passed `check_game`. A rating board's mode is `rating`."""
+    """The names must have passed `check_game`. A rating board's mode is in `RATING_MODES`."""
     return f"wr.board.{game}.{mode}.{level}"
+
+
+def player_inbox(player_id: str) -> str:
+    """An empty message says that it may have changed."""
+    return f"wr.board.inbox.{_checked(player_id)}"
 
 
 def gateways(topic: str) -> str:

@@ -16,10 +16,16 @@ Pace = Literal["live", "anytime"]
 Status = Literal["waiting", "countdown", "playing", "finished", "cancelled"]
 Strength = Literal["novice", "adept", "master"]
 CancelReason = Literal["withdrawn", "expired", "too_few_moves", "requeued", "voided"]
+StartRule = Literal["auto", "manual"]
+View = Literal["open", "fair"]
+MAX_SEATS = 8
 
 
 class NewMatch(Struct, frozen=True):
-    """`level` defaults to the game's first. `bots` seats house bots beside the creator."""
+    """`level` defaults to the game's first. `bots` seats house bots beside the creator.
+
+    `invite` keeps a seat for each of those players. `seats` defaults to as many as that makes.
+    """
 
     game: Slug
     mode: Mode
@@ -30,6 +36,14 @@ class NewMatch(Struct, frozen=True):
     date: dt.date | None = None
     listed: bool = False
     bots: Annotated[tuple[Strength, ...], Meta(max_length=7)] = ()
+    invite: Annotated[tuple[Annotated[str, Meta(max_length=64)], ...], Meta(max_length=7)] = ()
+    start: StartRule = "auto"
+    view: View = "open"
+    best_of: Literal[3, 5, 7] | None = None
+
+
+class SeatCount(Struct, frozen=True):
+    seats: Annotated[int, Meta(ge=2, le=MAX_SEATS)]
 
 
 class QuickMatch(Struct, frozen=True):
@@ -82,6 +96,9 @@ class Seat(SeatFields, kw_only=True):
     rating_after: Rating | None = None
     # What it has put on the leaderboards. Null if it doesn't count there.
     ranked_score: int | None = None
+    # Its true score and the steps that it has left, even while its board is shown in step.
+    live_score: int | None = None
+    live_left: int | None = None
 
 
 class SeatChange(SeatFields, kw_only=True):
@@ -91,6 +108,8 @@ class SeatChange(SeatFields, kw_only=True):
     score: int | UnsetType | None = UNSET
     moves: int | UnsetType = UNSET
     finished: bool | UnsetType = UNSET
+    live_score: int | UnsetType | None = UNSET
+    live_left: int | UnsetType | None = UNSET
 
 
 class DailyTimes(Struct):
@@ -100,6 +119,19 @@ class DailyTimes(Struct):
     # The day's seed comes out then.
     closes_at: dt.datetime
     counts_until: dt.datetime | None
+
+
+class Series(Struct):
+    """The score of a run of rematches, with this match in it once it has finished.
+
+    `wins` is by seat. `game` is this match's number, and `winner` the seat that took a best-of.
+    """
+
+    best_of: int | None
+    game: int
+    wins: list[int]
+    draws: int
+    winner: int | None
 
 
 class Match(Struct, kw_only=True):
@@ -139,6 +171,18 @@ class Match(Struct, kw_only=True):
     won_by: int | None = None
     # Set on a Daily.
     day: DailyTimes | None = None
+    # The rest of these are a challenge's. A rematch's host may have yet to take their seat.
+    host: Player | None = None
+    host_away: bool = False
+    start: StartRule = "auto"
+    view: View = "open"
+    # Those for whom a seat is still kept, those who said no, and those whom the host removed.
+    invited: list[Player] = []
+    declined: list[Player] = []
+    removed_ids: list[str] = []
+    # How many seats anyone may take.
+    free_seats: int = 0
+    series: Series | None = None
 
     # Unsaid. Null in a challenge.
     word_of_the_day: str | UnsetType | None = UNSET

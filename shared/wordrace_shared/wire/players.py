@@ -1,11 +1,14 @@
 """Players, as others see them and as they see themselves."""
 
 import datetime as dt
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 NameText = Annotated[str, Meta(max_length=200)]
+Pool = Literal["people", "bots"]
+# `known` is past rivals and clubmates.
+Inviters = Literal["anyone", "known"]
 
 
 class Player(Struct):
@@ -14,6 +17,10 @@ class Player(Struct):
     id: str
     name: str
     bot: bool = False
+
+
+class PlayerList(Struct):
+    players: list[Player]
 
 
 class Rating(Struct, frozen=True):
@@ -28,6 +35,14 @@ class NewPlayer(Struct, frozen=True):
 
 class Rename(Struct, frozen=True):
     name: NameText
+
+
+class GuestName(Struct):
+    name: str
+
+
+class Preferences(Struct, frozen=True):
+    challenges_from: Inviters
 
 
 class Registered(Struct):
@@ -47,6 +62,7 @@ class Me(Struct):
     pro_url: str | None
     has_recovery_code: bool
     devices: int
+    challenges_from: Inviters = "anyone"
 
 
 class SignInCode(Struct):

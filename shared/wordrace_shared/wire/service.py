@@ -39,6 +39,8 @@ class GameListing(Struct):
     shield: bool
     house_bots: bool
     preview: str | None
+    # Its scores show while a race goes on.
+    live_scores: bool = False
 
 
 class RuleTables(Struct):

@@ -9,6 +9,8 @@ from .matches import Mode, Pace, Status
 from .players import Player, Rating
 
 Window = Literal["all", "week", "day"]
+# `start` is a lobby that waits for this player to start it, and `lobby` any other.
+Turn = Literal["yours", "theirs", "start", "lobby"]
 
 
 class LeaderboardEntry(Struct):
@@ -46,6 +48,9 @@ class SeatSummary(Struct):
     place: int | None
     rating: Rating | None
     rating_change: int | None
+    # In `/me/games`, for a challenge under way: as the caller would see them in the match.
+    score_so_far: int | None = None
+    finished: bool | None = None
 
 
 class MatchSummary(Struct):
@@ -65,6 +70,11 @@ class MatchSummary(Struct):
     # Set on one player's round of a tournament.
     tournament_id: str | None = None
     club_id: str | None = None
+    invited: list[Player] = []
+    declined: list[Player] = []
+    best_of: int | None = None
+    # In `/me/games`, while the match is open.
+    turn: Turn | None = None
 
 
 class MatchList(Struct):

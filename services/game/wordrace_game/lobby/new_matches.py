@@ -1,16 +1,15 @@
-"""Makes matches: challenges, Dailies, Endless games and rematches."""
+"""Makes matches: challenges, Dailies and Endless games."""
 
 import datetime as dt
 import secrets
 
-from msgspec.structs import replace
-
-from wordrace_shared.contracts.commands import Actor
+from wordrace_shared.contracts.commands import Actor, needs_arranging
 from wordrace_shared.contracts.dates import day_closes_ms, day_of
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.contracts.events import Created
+from wordrace_shared.contracts.events import Created, Event
 from wordrace_shared.contracts.formats import not_switched_on
-from wordrace_shared.contracts.games import GAMES, HOUSE_BOT_IDS, HOUSE_BOTS, check_game
+from wordrace_shared.contracts.games import GAMES, HOUSE_BOT_IDS, check_game
+from wordrace_shared.contracts.lobby_events import Arranged
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.wire.matches import NewMatch
 
@@ -18,13 +17,14 @@ from ..daily.day_rules import DayRules
 from ..daily.prizes import Prizes
 from ..installation.secret import Secret
 from ..installation.switch import Switch
-from ..match import decide, due_times
+from ..match import decide, due_times, lobby
 from ..match.decide import MatchDraft
 from ..match.state import Match
 from ..play.match_store import MatchStore
 from ..rules.daily_draws import ARCHIVE_START
 from ..rules.rulebook import Rulebook, Rulebooks
 from ..slices import in_slices
+from . import challenges
 
 
 class NewMatches:
@@ -58,15 +58,7 @@ class NewMatches:
     async def challenge(self, request: NewMatch, now_ms: int) -> Created:
         """The first event of a challenge, on a new seed."""
         level = check_game(request.game, "challenge", request.level)
-        capacity = request.seats or max(2, 1 + len(request.bots))
-        live = request.pace != "anytime"
-        if capacity < max(2, 1 + len(request.bots)):
-            detail = "A challenge has 2 to 8 seats, and needs one for you and one for each bot."
-            raise Refusal(400, "bad_seats", detail)
-        if request.bots and (not live or len(set(request.bots)) < len(request.bots)):
-            raise Refusal(400, "bad_bots", "House bots race live, and each takes one seat at most.")
-        if request.bots and not GAMES[request.game].house_bots:
-            raise Refusal(400, "bad_bots", "This game has no house bots. Invite a friend instead.")
+        capacity, live = challenges.checked_capacity(request), request.pace != "anytime"
         rulebook = await self.rulebook_for_race(request.game, level)
         seed = secrets.token_hex(32)
         timed = live or GAMES[request.game].anytime_clock
@@ -85,11 +77,21 @@ class NewMatches:
             listed=request.listed,
         )
 
+    async def opening(
+        self, created: Created, terms: Arranged, *, needed: bool = False
+    ) -> list[Event]:
+        """A plain challenge does without its terms until they are switched on."""
+        if (await self._switch.current()).events >= terms.since:
+            return [created, terms]
+        if needed:
+            raise not_switched_on()
+        return [created]
+
     async def create(self, match_id: str, actor: Actor, request: NewMatch) -> Match:
         level = check_game(request.game, request.mode, request.level)
         day = _day_to_play(request, day_of(self._clock()))
-        if request.bots and request.mode != "challenge":
-            raise Refusal(400, "bad_bots", "House bots only race in challenges.")
+        if request.mode != "challenge":
+            challenges.check_solo(request)
         if request.mode == "daily":
             match_id = self._secret.derived_id("daily", actor.id, request.game, level, day)
 
@@ -99,44 +101,15 @@ class NewMatches:
                 return
             if request.mode == "challenge":
                 created = await self.challenge(request, draft.now_ms)
+                terms = challenges.arranged(request, actor.id)
+                opening = await self.opening(created, terms, needed=needs_arranging(request))
             else:
-                created = await self._solo(actor, request, level, day)
+                opening = [await self._solo(actor, request, level, day)]
             bots = [Actor(HOUSE_BOT_IDS[strength], bot=True) for strength in request.bots]
-            decide.create(draft, created, [actor, *bots])
+            lobby.create(draft, opening, [actor, *bots])
 
         store = self._matches.change if request.mode == "daily" else self._matches.make
         return await store(match_id, decision)
-
-    async def rematch(self, match_id: str, actor: Actor) -> Match:
-        """Its id follows from the old one's, so all who ask meet in the same match."""
-        old = await self._matches.get(match_id)
-        decide.seat_of(old, actor.id)
-        if old.created.mode != "challenge" or old.cancel_reason == "requeued":
-            raise Refusal(409, "no_rematch", "Only a challenge has a rematch. Start a new game.")
-        if old.in_round:
-            raise Refusal(409, "no_rematch", "A round has no rematch. Go back to its tournament.")
-        if not old.over:
-            raise Refusal(409, "match_not_over", "Ask for a rematch when this match is over.")
-        players = tuple(seat.player_id for seat in old.seats)
-        was = old.created
-        seats = len(players) if len(players) > 1 else was.capacity
-        listed = was.listed and not was.rated
-        request = NewMatch(was.game, was.mode, was.level, was.pace, seats, was.clock_s)
-
-        async def decision(draft: MatchDraft) -> None:
-            if draft.before is None:
-                created = await self.challenge(request, draft.now_ms)
-                invited = players if len(players) > 1 else ()
-                bots = [Actor(each, bot=True) for each in players if each in HOUSE_BOTS]
-                rematch_of = match_id if invited else None
-                created = replace(created, rematch_of=rematch_of, invited=invited, listed=listed)
-                decide.create(draft, created, [actor, *bots])
-            elif draft.before.seats_open:
-                decide.join(draft, actor)
-
-        new = await self._matches.change(self._secret.derived_id("rematch", match_id), decision)
-        await self._matches.change(match_id, lambda draft: decide.continue_in(draft, new.id))
-        return new
 
     async def _solo(self, actor: Actor, request: NewMatch, level: str, day: dt.date) -> Created:
         info, secret = GAMES[request.game], self._secret.value

@@ -14,12 +14,14 @@ import asyncio
 import contextlib
 from collections import defaultdict
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from wordrace_shared.contracts.commands import Presence, Seek
 from wordrace_shared.contracts.errors import NoReply, Refusal, busy
 from wordrace_shared.contracts.games import check_game
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.contracts.lobby_events import Arranged
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.clock import Clock, system_clock
 from wordrace_shared.runtime.recent import Recent
@@ -27,7 +29,7 @@ from wordrace_shared.wire.matches import CancelReason, NewMatch
 
 from ..aggregate import Draft
 from ..installation.secret import Secret
-from ..match import decide
+from ..match import decide, lobby
 from ..match.decide import MatchDraft
 from ..match.state import Match
 from ..play.match_store import MatchStore
@@ -68,7 +70,8 @@ class QuickMatch:
     async def seek(self, seek: Seek) -> Match:
         level = check_game(seek.game, "challenge", seek.level)
         await self._new_matches.rulebook_for_race(seek.game, level)
-        seeker = Seeker(seek.actor, seek.game, level, seek.skill, seek.issued_at_ms)
+        apart = frozenset(seek.apart) or UNSET
+        seeker = Seeker(seek.actor, seek.game, level, seek.skill, seek.issued_at_ms, apart)
         async with self._locks[pool_of(seeker)]:
             return await self._seat(seeker, None)
 
@@ -83,8 +86,9 @@ class QuickMatch:
             self.waiting.renew(match_id)
         else:
             match = await self._matches.get(match_id)
+            pointer = await self._pointers.find(self._key_of(match.seats[0].player_id))
             if self._last_presence.get(match_id) is presence:
-                self.waiting.note(match)
+                self.waiting.note(match, pointer.seeker if pointer else None)
 
     async def dismiss(self, player_id: str) -> None:
         """Call off the match in which this player waits, if any. Any worker can do it."""
@@ -137,7 +141,9 @@ class QuickMatch:
             nonlocal kept
             kept = await self._match_to_keep(draft.before, seeker) if draft.before else None
             if kept and draft.before and seeker.issued_at_ms > draft.before.seeker.issued_at_ms:
-                served = replace(draft.before.seeker, issued_at_ms=seeker.issued_at_ms)
+                served = replace(
+                    draft.before.seeker, issued_at_ms=seeker.issued_at_ms, apart=seeker.apart
+                )
                 draft.add(replace(draft.before, seeker=served))
             elif kept is None:
                 chosen = rival or self.waiting.nearest(seeker)
@@ -146,7 +152,7 @@ class QuickMatch:
         for _ in range(MAX_RIVALS_TRIED):
             pointer = await self._pointers.run(self._key_of(seeker.actor.id), keep_or_move)
             assert pointer is not None
-            match = self.waiting.note(kept or await self._sit(pointer))
+            match = self.waiting.note(kept or await self._sit(pointer), seeker)
             if match.seat_of(seeker.actor.id) is not None:
                 return match
             rival = None
@@ -181,15 +187,17 @@ class QuickMatch:
             if draft.before is None:
                 request = NewMatch(seeker.game, "challenge", seeker.level, listed=True)
                 created = await self._new_matches.challenge(request, draft.now_ms)
-                decide.create(draft, replace(created, rated=True), [seeker.actor], seeker.skill)
+                terms = Arranged(host=seeker.actor.id)
+                opening = await self._new_matches.opening(replace(created, rated=True), terms)
+                lobby.create(draft, opening, [seeker.actor], seeker.skill)
             elif draft.before.seats_open:
-                decide.join(draft, seeker.actor, seeker.skill)
+                lobby.join(draft, seeker.actor, seeker.skill)
 
         return await self._matches.change(pointer.match_id, decision)
 
     async def _withdraw(self, match_id: str, player_id: str, reason: CancelReason) -> Match:
         def decision(draft: MatchDraft) -> None:
             if draft.state.status == "waiting":
-                decide.withdraw(draft, player_id, reason)
+                lobby.withdraw(draft, player_id, reason)
 
         return self.waiting.note(await self._matches.change(match_id, decision))

@@ -1,7 +1,7 @@
 """Each player's pointer to their one rated match. It is stored, so its tags and names are fixed."""
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from wordrace_shared.contracts.commands import Actor
 from wordrace_shared.contracts.events import Skill
@@ -21,6 +21,8 @@ class Seeker(Struct, frozen=True, tag="Seek"):
     level: str | None
     skill: Skill
     issued_at_ms: int = 0
+    # Players whom they must not meet.
+    apart: frozenset[str] | UnsetType = UNSET
 
 
 class Pointer(Struct, frozen=True):

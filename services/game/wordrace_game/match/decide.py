@@ -1,23 +1,19 @@
-"""What each command does to a match. The time arrives with the command.
+"""What time and moves do to a match. `lobby.py` has the decisions about its seats.
 
 Each decision adds events to a `Draft` or raises `Refusal`. One that adds none has been made
 before. The repository runs `pass_time` first, so the others need not look at deadlines.
 """
 
-from collections.abc import Iterable
-
 import msgspec
 from msgspec import Struct
 
 from wordrace_shared.contracts import events as ev
-from wordrace_shared.contracts.commands import Actor
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.wire.matches import CancelReason
 
 from ..aggregate import Draft
 from . import due_times
 from .earnings import counts_as_it_goes, earnings
-from .results import verdict
+from .results import cannot_count, verdict
 from .state import Match
 
 MatchDraft = Draft[Match, ev.Event]
@@ -38,54 +34,8 @@ def pass_time(draft: MatchDraft) -> None:
         for number, seat in enumerate(match.seats):
             if due_times.seat_deadline_ms(match, seat) == due_ms:
                 draft.add(ev.TimedOut(number))
-        _end_if_done(draft, due_ms, out_of_time=due_ms == match.deadline_ms)
+        end_if_done(draft, due_ms, out_of_time=due_ms == match.deadline_ms)
     pass_time(draft)
-
-
-def create(
-    draft: MatchDraft, created: ev.Created, actors: Iterable[Actor], skill: ev.Skill | None = None
-) -> None:
-    draft.add(created)
-    for actor in actors:
-        join(draft, actor, skill)
-
-
-def join(draft: MatchDraft, actor: Actor, skill: ev.Skill | None = None) -> None:
-    """Only quick match gives a skill, and only with one can a rated seat be taken."""
-    match = draft.state
-    created = match.created
-    if match.seat_of(actor.id) is not None:
-        return
-    if match.over:
-        raise _match_over()
-    if not match.seats_open:
-        raise Refusal(409, "match_full", "No seat is left in this match, but you can watch.")
-    if (created.rated and skill is None) or (created.invited and actor.id not in created.invited):
-        raise Refusal(403, "not_invited", "This seat is kept for someone else, but you can watch.")
-    draft.add(ev.Joined(len(match.seats), actor.id, actor.bot, skill))
-    if created.pace == "live" and not draft.state.seats_open:
-        _schedule(draft)
-
-
-def start(draft: MatchDraft, player_id: str) -> None:
-    match = _as_creator(draft, player_id)
-    if match.over:
-        raise _match_over()
-    if match.status != "waiting":
-        return
-    if len(match.seats) < 2:
-        raise Refusal(409, "too_few_players", "Wait for one more player before you start.")
-    _schedule(draft)
-
-
-def withdraw(draft: MatchDraft, player_id: str, reason: CancelReason = "withdrawn") -> None:
-    match = _as_creator(draft, player_id)
-    if match.status == "cancelled":
-        return
-    unanswered = match.seats_open and len(match.seats) == 1
-    if match.status != "waiting" and not unanswered:
-        raise Refusal(409, "match_started", "This match has begun. You can resign instead.")
-    draft.add(ev.Cancelled(reason))
 
 
 def void(draft: MatchDraft) -> None:
@@ -93,8 +43,8 @@ def void(draft: MatchDraft) -> None:
         draft.add(ev.Cancelled("voided"))
 
 
-def continue_in(draft: MatchDraft, next_match_id: str) -> None:
-    if draft.state.next_match_id is None:
+def continue_in(draft: MatchDraft, next_match_id: str, instead_of: str | None = None) -> None:
+    if draft.state.next_match_id == instead_of != next_match_id:
         draft.add(ev.Continued(next_match_id))
 
 
@@ -112,7 +62,7 @@ def seat_to_move(match: Match, player_id: str, move: ev.StoredMove) -> int | Non
     if 0 <= move["n"] < len(moves) and moves[move["n"]].move == match.game.read_move(move):
         return None
     if match.over:
-        raise _match_over()
+        raise match_over()
     check_started(match, number)
     return number
 
@@ -141,13 +91,14 @@ def make_move(draft: MatchDraft, moved: ev.Moved) -> None:
     if counts_as_it_goes(match):
         draft.add(*earnings(match, moved.seat, draft.now_ms))
     if match.seats[moved.seat].finished:
-        _end_if_done(draft, draft.now_ms)
+        end_if_done(draft, draft.now_ms)
         pass_time(draft)  # A game from the Archive has no secret left to keep.
 
 
-def _end_if_done(draft: MatchDraft, at_ms: int, *, out_of_time: bool = False) -> None:
+def end_if_done(draft: MatchDraft, at_ms: int, *, out_of_time: bool = False) -> None:
     match = draft.state
-    if not out_of_time and (match.seats_open or not all(seat.finished for seat in match.seats)):
+    under_way = match.seats_open or not all(seat.finished for seat in match.seats)
+    if under_way and not (out_of_time or cannot_count(match)):
         return
     ending = verdict(match)
     if isinstance(ending, ev.Finished) and not (counts_as_it_goes(match) or match.in_round):
@@ -156,17 +107,5 @@ def _end_if_done(draft: MatchDraft, at_ms: int, *, out_of_time: bool = False) ->
     draft.add(ending)
 
 
-def _schedule(draft: MatchDraft) -> None:
-    starts_at_ms = draft.now_ms + due_times.COUNTDOWN_MS
-    clock_s = draft.state.created.clock_s or due_times.STANDARD_CLOCK_S
-    draft.add(ev.Scheduled(starts_at_ms, starts_at_ms + clock_s * 1000))
-
-
-def _as_creator(draft: MatchDraft, player_id: str) -> Match:
-    if draft.state.seat_of(player_id) != 0:
-        raise Refusal(403, "not_creator", "Only the player who made this match can do that.")
-    return draft.state
-
-
-def _match_over() -> Refusal:
+def match_over() -> Refusal:
     return Refusal(409, "match_over", "This match is over. Start a new one.")

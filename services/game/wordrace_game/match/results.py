@@ -42,6 +42,11 @@ def last_standing(match: Match) -> int | None:
     return orders.index(max(orders))
 
 
+def cannot_count(match: Match) -> bool:
+    """A challenge whose seats are open, and all of whose players ran out of time with no move."""
+    return match.seats_open and all(seat.finished and not seat.moves for seat in match.seats)
+
+
 def _counts(match: Match) -> bool:
     """Enough seats have moved for the race to have a result."""
     return sum(bool(seat.moves) for seat in match.seats) >= (1 if match.created.rated else 2)

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, GameInfo
+from wordrace_shared.contracts.lobby_events import Arranged, Departed, HostSet, SeatsSet
 from wordrace_shared.contracts.tournament_events import ClockCut, RoundClosed, RoundEntered
 from wordrace_shared.wire.matches import CancelReason, Status
 
 from ..rules.game import Game, Terms
 from ..rules.moves import Move, Resign
 from ..rules.rulebook import MatchRules, Rulebook
+from .seating import Seating
 
 
 class PlayedMove(Struct, frozen=True, gc=False):
@@ -58,6 +60,7 @@ class Match(Struct, frozen=True):
     opening: Any
     in_step: bool
     status: Status
+    seating: Seating
     version: int = 0
     seats: tuple[Seat, ...] = ()
     starts_at_ms: int | None = None
@@ -80,6 +83,13 @@ class Match(Struct, frozen=True):
     @property
     def info(self) -> GameInfo:
         return GAMES[self.created.game]
+
+    @property
+    def free_seats(self) -> int:
+        """Those that anyone may take."""
+        if not self.seats_open or self.created.rated:
+            return 0
+        return self.seating.capacity - len(self.seats) - len(self.seating.kept)
 
     def seat_of(self, player_id: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
@@ -108,6 +118,7 @@ def begin(match_id: str, created: ev.Created, at_ms: int, rulebook: Rulebook) ->
         opening=game.start(terms),
         in_step=created.mode == "challenge" and (created.rated or not live),
         status="waiting" if live else "playing",
+        seating=Seating(created.capacity, created.invited),
         starts_at_ms=None if live else at_ms,
         deadline_ms=None if live else created.ends_by_ms,
     )
@@ -121,8 +132,9 @@ def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
         case ev.Scored() | ev.Ranked():
             return match
         case ev.Joined():
-            seats = (*match.seats, _new_seat(match, event, at_ms))
-            return replace(match, seats=seats, seats_open=len(seats) < match.created.capacity)
+            seating = match.seating.without_kept(event.player_id)
+            seating = replace(seating, host=seating.host or event.player_id)
+            return _seated(match, (*match.seats, _new_seat(match, event, at_ms)), seating)
         case ev.Scheduled(starts_at_ms=start, deadline_ms=deadline):
             match = _with_all_seats(match, starts_at_ms=start, deadline_ms=deadline)
             return replace(
@@ -146,9 +158,37 @@ def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
             return replace(match, next_match_id=event.next_match_id)
         case RoundEntered() if not match.seats:
             return replace(match, round=event, in_step=True)
+        case Arranged() if not match.seats:
+            seating = Seating(match.created.capacity, event.invited, event.host, terms=event)
+            return replace(match, seating=seating, in_step=match.in_step or event.fair)
+        case Departed() | SeatsSet() | HostSet() if match.status == "waiting" or match.seats_open:
+            return _rearranged(match, event)
         case ClockCut(deadline_ms=deadline):
             return replace(_with_all_seats(match, deadline_ms=deadline), deadline_ms=deadline)
     raise ev.DamagedEntry(f"{type(event).__name__} does not belong here")
+
+
+def _rearranged(match: Match, event: Departed | SeatsSet | HostSet) -> Match:
+    seats, seating = match.seats, match.seating
+    match event:
+        case Departed(player_id):
+            seats = tuple(seat for seat in seats if seat.player_id != player_id)
+            if not seats or (len(seats) < len(match.seats) and match.status != "waiting"):
+                raise ev.DamagedEntry("a seat that can't be given up was")
+            departures = (*seating.departures, event)
+            seating = replace(seating.without_kept(player_id), departures=departures)
+        case SeatsSet(capacity):
+            if capacity < len(seats):
+                raise ev.DamagedEntry("a seat that is taken was closed")
+            kept = seating.kept[: capacity - len(seats)]
+            seating = replace(seating, capacity=capacity, kept=kept)
+        case HostSet(player_id, away):
+            seating = replace(seating, host=player_id, host_away=away)
+    return _seated(match, seats, seating)
+
+
+def _seated(match: Match, seats: tuple[Seat, ...], seating: Seating) -> Match:
+    return replace(match, seats=seats, seating=seating, seats_open=len(seats) < seating.capacity)
 
 
 def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:

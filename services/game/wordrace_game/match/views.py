@@ -12,6 +12,7 @@ from wordrace_shared.contracts import ratings
 from wordrace_shared.contracts.dates import day_closes_ms, day_end_ms, to_datetime
 
 from ..rules.game import Fields
+from . import series
 from .due_times import counts_until_ms
 from .earnings import ranked_score
 from .results import last_standing
@@ -35,7 +36,7 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "pace": created.pace,
         "rated": created.rated,
         "listed": created.listed,
-        "capacity": created.capacity,
+        "capacity": match.seating.capacity,
         "clock_s": created.clock_s,
         "date": created.date,
         "created_at": moment(match.created_at_ms),
@@ -52,7 +53,30 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "rematch_of": created.rematch_of,
         "tournament_id": match.round.tournament_id if match.round else None,
         "seats": [_whole_seat(match, viewer, number) for number in range(len(match.seats))],
+        **_lobby(match),
+        "series": series.shown(match),
         **match.game.match_fields(match, viewer),
+    }
+
+
+def _lobby(match: Match) -> Fields:
+    seating = match.seating
+
+    def player(player_id: str) -> Fields:
+        number = match.seat_of(player_id)
+        return _unnamed(player_id, number is not None and match.seats[number].bot)
+
+    declined = [each for each in seating.gone("declined") if match.seat_of(each) is None]
+    hosted = match.created.mode == "challenge" and not (match.created.rated or match.in_round)
+    return {
+        "host": player(seating.host) if hosted else None,
+        "host_away": seating.host_away and match.status == "waiting",
+        "start": "manual" if seating.manual else "auto",
+        "view": "fair" if match.in_step else "open",
+        "invited": [player(each) for each in seating.kept if match.seats_open],
+        "declined": [player(each) for each in declined],
+        "removed_ids": seating.gone("removed"),
+        "free_seats": match.free_seats,
     }
 
 
@@ -68,7 +92,11 @@ def _day(match: Match) -> Fields | None:
 
 
 def player_of(seat: Seat) -> Fields:
-    return {"id": seat.player_id, "name": "", "bot": seat.bot}
+    return _unnamed(seat.player_id, seat.bot)
+
+
+def _unnamed(player_id: str, bot: bool) -> Fields:
+    return {"id": player_id, "name": "", "bot": bot}
 
 
 def play_of(match: Match, viewer: int | None, number: int) -> Fields:
@@ -145,6 +173,9 @@ def _plays(
     seat, game = match.seats[number], match.game
     moves, finished = len(seat.moves), seat.finished
     known = [play for play in known if play.moves == moves and play.finished == finished]
+    live_score = live_left = None
+    if game.race and _is_broadcast(match):
+        live_score, live_left = seat.position.score, game.race.left(seat.position)
     plays = []
     for viewer in viewers:
         position, sight = game.look(match, viewer, number)
@@ -152,11 +183,22 @@ def _plays(
             if play.position is position and play.sight == sight:
                 break
         else:
-            fields = {"moves": moves, "finished": finished, **game.render(position, sight)}
+            fields = {
+                "moves": moves,
+                "finished": finished,
+                "live_score": live_score,
+                "live_left": live_left,
+                **game.render(position, sight),
+            }
             play = _Play(position, sight, moves, finished, fields)
             known.append(play)
         plays.append(play)
     return plays
+
+
+def _is_broadcast(match: Match) -> bool:
+    """A round's scores come by its tournament, and an anytime rival is met only as a ghost."""
+    return match.created.pace == "live" and match.round is None
 
 
 def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:

@@ -1,7 +1,7 @@
 """Whether a player is hidden from the boards, as a banned or an erased one is."""
 
 from wordrace_shared.contracts.commands import HidePlayer
-from wordrace_shared.contracts.events import Event, PlayerHidden
+from wordrace_shared.contracts.events import DamagedEntry, Event, PlayerHidden
 from wordrace_shared.log.interface import Log
 from wordrace_shared.runtime.clock import Clock
 
@@ -27,6 +27,16 @@ class Visibility:
             if version is None and (command.after is not None or draft.before != event):
                 draft.add(event)
 
-        key = log_key("player", self._secret.derived_id("player", command.player_id))
-        await self._stored.run(key, decision)
+        await self._stored.run(self._key_of(command.player_id), decision)
         return version
+
+    async def is_hidden(self, player_id: str) -> bool:
+        """Damage to this entry must not take the player's matches with it."""
+        try:
+            last = await self._stored.find(self._key_of(player_id))
+        except DamagedEntry:
+            return False
+        return isinstance(last, PlayerHidden) and last.hidden
+
+    def _key_of(self, player_id: str) -> str:
+        return log_key("player", self._secret.derived_id("player", player_id))

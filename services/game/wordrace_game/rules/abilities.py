@@ -1,6 +1,6 @@
 """What a game may be able to do besides take moves. It declares each by setting its attribute."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 from wordrace_shared.wire.matches import Strength
 
 from .moves import Move
+from .word_lists import WordLists
 from .work import Work
 
 P = TypeVar("P")
@@ -51,13 +52,31 @@ class HouseBot(Generic[P]):
 
 @dataclass(frozen=True)
 class Race(Generic[P]):
-    """What a tournament may show live. Without it, all see only who has played and finished."""
+    """What a race may show live. Without it, all see only who has played and finished."""
 
     # How far along the letters that everyone shares this position is.
     step: Callable[[P], int]
+    # How many of those steps it has still to take.
+    left: Callable[[P], int]
     # From a seat's history, fields of a `Standing` that are of no use to any player.
     progress: Callable[[Sequence[P]], dict[str, Any]]
     # From a seat's history, its fields as they stood when it reached that step.
     board: Callable[[Sequence[P], int], dict[str, Any]]
     # Boards wait for the slowest player, so one who hasn't moved by then sits the round out.
     first_move_s: int
+
+
+@dataclass(frozen=True)
+class Rehearsal(Generic[P]):
+    """What `wordrace.sim` needs besides the moves themselves."""
+
+    # From a match and the viewer's seat as the API shows them: its setup, and their position.
+    resume: Callable[[Mapping[str, Any], Mapping[str, Any]], tuple[dict[str, Any], P]]
+    # Takes a position and the next move's number. It gives every move that would be allowed, but
+    # for hints, and for any that needs what a resumed position doesn't know.
+    moves: Callable[[P, int], Iterable[Move]]
+    # The words that count in this game.
+    words: frozenset[str]
+    lists: WordLists
+    # Raises `Refusal` for a move that needs what a resumed position doesn't know.
+    check_known: Callable[[P, Move], None] = lambda position, move: None

@@ -19,7 +19,7 @@ from wordrace_shared.contracts.events import StoredMove
 from wordrace_shared.wire.matches import Mode
 from wordrace_shared.wire.records import MissedMove
 
-from .abilities import Advice, HouseBot, Preview, Prize, Race
+from .abilities import Advice, HouseBot, Preview, Prize, Race, Rehearsal
 from .daily_draws import as_seed, secret_number
 from .moves import Move, Resign
 from .work import Work, finish
@@ -79,7 +79,7 @@ class MatchFacts(Protocol[P_co]):
 
     @property
     def in_step(self) -> bool:
-        """It is a rated or an anytime challenge, or a round."""
+        """It is a rated, a fair or an anytime challenge, or a round."""
 
     @property
     def in_round(self) -> bool:
@@ -105,6 +105,7 @@ class Game(ABC, Generic[P, Sight]):
     preview: Preview[P] | None = None
     house_bot: HouseBot[P] | None = None
     race: Race[P] | None = None
+    rehearsal: Rehearsal[P] | None = None
 
     @abstractmethod
     def start(self, terms: Terms) -> P: ...

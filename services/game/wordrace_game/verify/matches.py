@@ -12,6 +12,7 @@ from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, check_game
 from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.contracts.tournament_events import RoundEntered
+from wordrace_shared.wire.matches import MAX_SEATS
 from wordrace_shared.wire.records import (
     RECORD_FORMAT,
     TOURNAMENT_RECORD_FORMAT,
@@ -25,8 +26,6 @@ from ..rulebooks import RULEBOOKS
 from ..rules.game import Terms
 from ..rules.work import finish
 from .complaints import Disproved, expect, quoted
-
-MAX_SEATS = 8
 
 
 class _Noted(Struct):

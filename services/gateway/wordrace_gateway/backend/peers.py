@@ -11,9 +11,12 @@ PLAYERS = subjects.gateways("players")
 AUDIENCES = subjects.gateways("audiences")
 CLUBS = subjects.gateways("clubs")
 REACTIONS = subjects.gateways("reactions")
+# The id of a player whose inbox has changed.
+INBOXES = subjects.gateways("inboxes")
 
 AUDIENCE_PERIOD_S = 2.0
 MAX_AUDIENCES = 1000
+MAX_BOTS = 200
 
 
 class PlayerChanged(Struct):
@@ -48,19 +51,25 @@ class Audiences(Struct):
     formats: str = ""
     # What keeps it from its database, for `wordrace status`.
     trouble: Trouble | None = None
+    # The bots that wait for challenges there, each with its games.
+    bots: dict[str, list[str]] = {}
 
 
 class OtherAudiences:
     def __init__(self) -> None:
-        self._heard: dict[str, tuple[dict[str, int], float]] = {}
+        self._heard: dict[str, tuple[Audiences, float]] = {}
 
     def hear(self, audiences: Audiences) -> None:
         self._heard = self._current()
-        self._heard[audiences.sender] = (audiences.counts, time.monotonic())
+        self._heard[audiences.sender] = (audiences, time.monotonic())
 
     def count(self, match_id: str) -> int:
-        return sum(counts.get(match_id, 0) for counts, _ in self._current().values())
+        return sum(heard.counts.get(match_id, 0) for heard, _ in self._current().values())
 
-    def _current(self) -> dict[str, tuple[dict[str, int], float]]:
+    def bots(self) -> dict[str, list[str]]:
+        each_gateways = (heard.bots for heard, _ in self._current().values())
+        return {bot: games for bots in each_gateways for bot, games in bots.items()}
+
+    def _current(self) -> dict[str, tuple[Audiences, float]]:
         oldest_s = time.monotonic() - 3 * AUDIENCE_PERIOD_S
         return {sender: heard for sender, heard in self._heard.items() if heard[1] > oldest_s}

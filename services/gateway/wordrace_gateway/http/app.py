@@ -36,8 +36,11 @@ from .routes import (
     identity,
     matches,
     me,
+    my_games,
     payments,
     previews,
+    rivals,
+    seats,
     standings,
     tournament_files,
     tournaments,
@@ -45,7 +48,7 @@ from .routes import (
 from .routes.common import Call, screen, screen_page
 
 _API_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
-_DESCRIPTION = "Races at word games. For a WebSocket, add /ws to a match, a tournament or a club."
+_DESCRIPTION = "Races at word games. For a socket, add /ws to a match, tournament, club or /me."
 
 
 def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
@@ -68,7 +71,7 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
         return (await gateway.lookups.to_show(code, None, address_of(request))).name
 
     groups = (
-        *(identity, me, matches, previews, standings, payments),
+        *(identity, me, my_games, rivals, matches, seats, previews, standings, payments),
         *(clubs, club_members, club_tables, tournaments, tournament_files),
     )
     api = Router(

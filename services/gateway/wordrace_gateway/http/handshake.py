@@ -14,7 +14,8 @@ from litestar.connection import ASGIConnection
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.dates import to_datetime
 from wordrace_shared.contracts.errors import Refusal, unknown_match, unknown_tournament
-from wordrace_shared.contracts.games import check_game
+from wordrace_shared.contracts.games import GAMES, check_game
+from wordrace_shared.contracts.ratings import RATING_MODES
 from wordrace_shared.contracts.tournament_commands import GetSharedView, GetTournamentVersion
 from wordrace_shared.wire.frames import Ping, Pong
 
@@ -23,7 +24,7 @@ from ..clubs.access import Claim, Grant
 from ..clubs.refusals import unknown_club
 from ..context import Gateway
 from ..decoding import decode
-from ..players.credentials import Caller
+from ..players.credentials import Caller, banned, unauthorized
 from ..sockets.board_topic import BoardTopic, LeaderboardTopic
 from ..sockets.match_room import MatchRoom
 from ..sockets.private_sockets import Permit
@@ -96,9 +97,26 @@ async def _scores(_: Gateway, __: AnyConnection, game: str, mode: str, level: st
     return Admission(LeaderboardTopic(subjects.board(game, mode, level)))
 
 
-async def _ratings(_: Gateway, __: AnyConnection, game: str, level: str) -> Admission:
+async def _ratings(_: Gateway, connection: AnyConnection, game: str, level: str) -> Admission:
     check_game(game, "challenge", level, status=404)
-    return Admission(LeaderboardTopic(subjects.board(game, "rating", level)))
+    mode = RATING_MODES.get(connection.query_params.get("pool", "people"))
+    if mode is None:
+        raise Refusal(400, "bad_request", f"Choose a pool from: {', '.join(RATING_MODES)}.")
+    return Admission(LeaderboardTopic(subjects.board(game, mode, level)))
+
+
+async def _inbox(gateway: Gateway, connection: AnyConnection) -> Admission:
+    caller = await identify(gateway, connection, racing=True)
+    if caller is None or caller.banned:
+        refusal = banned() if caller else unauthorized()
+        # A page can't read a refused handshake, and a program expects one.
+        if "origin" in connection.headers:
+            return Admission(refusal)
+        raise refusal
+    games = list(dict.fromkeys(connection.query_params.get("games", ",".join(GAMES)).split(",")))
+    for game in games:
+        check_game(game, "challenge", None)
+    return Admission(gateway.live_inboxes.topic(caller.id, games if caller.bot else []), caller)
 
 
 ROUTES: dict[str, Callable[..., Awaitable[Admission]]] = {
@@ -107,6 +125,7 @@ ROUTES: dict[str, Callable[..., Awaitable[Admission]]] = {
     r"/api/v1/clubs/([^/]+)/ws": _club,
     r"/api/v1/leaderboards/([^/]+)/([^/]+)/([^/]+)/ws": _scores,
     r"/api/v1/ratings/([^/]+)/([^/]+)/ws": _ratings,
+    r"/api/v1/me/ws": _inbox,
 }
 _TOLD_ON_THE_SOCKET = ("unknown_match", "unknown_tournament", "unknown_club")
 

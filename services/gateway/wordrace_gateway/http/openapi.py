@@ -90,7 +90,7 @@ def _describe_problems(document: OpenAPI) -> None:
     document.components.schemas["Problem"] = _PROBLEM
     content = {MEDIA_TYPE: OpenAPIMediaType(schema=Reference("#/components/schemas/Problem"))}
     for path, item in (document.paths or {}).items():
-        for operation in (item.get, item.post, item.patch, item.delete):
+        for operation in (item.get, item.post, item.put, item.patch, item.delete):
             if operation is None or operation.responses is None:
                 continue
             responses = operation.responses

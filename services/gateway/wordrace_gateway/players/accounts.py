@@ -124,6 +124,7 @@ async def redeem(db: Connection, digest: bytes, now_ms: int) -> asyncpg.Record:
 async def describe(db: Connection, player_id: str) -> asyncpg.Record:
     player = await db.fetchrow(
         """SELECT id, name, bot, banned, created_ms, recovery_hash IS NOT NULL AS has_recovery_code,
+               known_only,
                array(SELECT created_ms FROM credentials WHERE player_id = $1 ORDER BY 1) AS devices,
                EXISTS (SELECT FROM pro_spells WHERE player_id = $1 AND until_ms IS NULL) AS pro
            FROM players WHERE id = $1 AND NOT erased""",
@@ -132,6 +133,11 @@ async def describe(db: Connection, player_id: str) -> asyncpg.Record:
     if player is None:
         raise unknown_player()
     return player
+
+
+async def set_known_only(db: Connection, player_id: str, known_only: bool) -> None:
+    query = "UPDATE players SET known_only = $2 WHERE id = $1 AND NOT erased"
+    await db.execute(query, player_id, known_only)
 
 
 async def set_banned(db: Connection, player_id: str, banned: bool) -> None:
@@ -145,7 +151,7 @@ async def erase(db: Connection, player_id: str) -> list[bytes]:
     await db.execute("UPDATE pro_spells SET player_id = NULL WHERE player_id = $1", player_id)
     await db.execute(
         """UPDATE players SET name = NULL, shape_key = NULL, caseless_key = NULL, created_ms = 0,
-               recovery_hash = NULL, erased = true, log_behind = true
+               recovery_hash = NULL, known_only = false, erased = true, log_behind = true
            WHERE id = $1""",
         player_id,
     )

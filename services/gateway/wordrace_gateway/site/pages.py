@@ -25,6 +25,8 @@ PAGES = {
     r"/watch": "watch",
     r"/tv": "tv",
     r"/games": "games",
+    r"/inbox": "inbox",
+    r"/bots": "bots",
     r"/p/[^/]+": "profile",
     r"/me": "settings",
     r"/link": "link",

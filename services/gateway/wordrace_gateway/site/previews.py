@@ -28,11 +28,14 @@ def match_preview(match: Match) -> Preview:
     if match.status == "finished":
         winners = " and ".join(names[seat] for seat in match.winners)
         return Preview(f"{winners} won at {game}", "See the result and watch the replay.")
-    joinable = match.status == "waiting" or match.pace == "anytime"
-    if joinable and len(names) < match.capacity and not match.rated:
+    if match.free_seats:
+        host = match.host.name if match.host else names[0]
         return Preview(
-            f"{names[0]} challenges you to {game}", "Same letters for everyone. Tap to race."
+            f"{host} challenges you to {game}", "Same letters for everyone. Tap to race."
         )
+    if match.invited:
+        invited = [player.name for player in match.invited]
+        return Preview(f"{' v '.join(names + invited)} at {game}", "Its seats are kept for them.")
     return Preview(f"{' v '.join(names)} at {game}", "Watch the race.")
 
 

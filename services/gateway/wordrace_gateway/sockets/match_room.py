@@ -1,11 +1,11 @@
-"""The room of a match. It also takes moves, and reports who waits for a quick match."""
+"""The room of a match. It also takes moves, and reports who is there while it waits."""
 
 from typing import Any
 
 import msgspec
 
 from wordrace_shared.contracts import subjects
-from wordrace_shared.contracts.commands import GetVersion, Look, Presence
+from wordrace_shared.contracts.commands import GetVersion, HostHere, Look, Presence
 from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.wire.frames import Update
 
@@ -25,6 +25,12 @@ def is_queued(match: Document) -> bool:
     return bool(match["rated"]) and match["status"] == "waiting"
 
 
+def awaited_host(match: Document) -> str | None:
+    """The host, if this is a lobby that only they may start while they are there."""
+    waits = match["status"] == "waiting" and match.get("start") == "manual"
+    return match["host"]["id"] if waits else None
+
+
 class MatchRoom(Room):
     snapshot_key = "match"
 
@@ -39,6 +45,7 @@ class MatchRoom(Room):
         self._game, self._limiter = game, limiter
         self._moves = MoveRelay(self, match_id, game)
         self._queued = False
+        self._host: str | None = None
         self._present_at_s = 0.0
 
     def snapshot_request(self, player_id: str | None) -> Look:
@@ -61,7 +68,7 @@ class MatchRoom(Room):
         self.listed = document["listed"]
         self.racing = document["pace"] == "live" and document["status"] in ("countdown", "playing")
         self.quiet_s = _QUIET_RACE_S if self.racing else Room.quiet_s
-        self._queued = is_queued(document)
+        self._queued, self._host = is_queued(document), awaited_host(document)
         self.running_round_of = None if document["seed"] else document.get("tournament_id")
 
     def hear(self, data: bytes) -> None:
@@ -83,7 +90,11 @@ class MatchRoom(Room):
             self._game.tell(Presence(self.match_id, here=False))
 
     def tick(self, now_s: float) -> float | None:
-        if self._queued and self.has_player and now_s - self._present_at_s >= _PRESENCE_PERIOD_S:
-            self._present_at_s = now_s
-            self._game.tell(Presence(self.match_id, here=True))
+        if (self._queued or self._host) and now_s - self._present_at_s >= _PRESENCE_PERIOD_S:
+            if self._queued and self.has_player:
+                self._present_at_s = now_s
+                self._game.tell(Presence(self.match_id, here=True))
+            elif self._host and self._host in self.players_here():
+                self._present_at_s = now_s
+                self._game.tell(HostHere(self.match_id, self._host))
         return super().tick(now_s)

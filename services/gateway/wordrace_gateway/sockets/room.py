@@ -79,6 +79,7 @@ class Room(Topic):
         self._sources = sources
         self._views: dict[str | None, _View] = {}
         self._private: dict[str, int] = {}
+        self._private_version = -1
         self._named: set[str] = set()
         self._names_in_doubt = self._checking = False
         self._quiet_version, self._quiet_since_s = -1, time.monotonic()
@@ -254,18 +255,32 @@ class Room(Topic):
         metrics.SNAPSHOTS.inc()
         players = players_in(document, reply_type(request))
         self._named.update(player["id"] for player in players)
-        self._private |= self.private_views(document)
+        self._note_places(view, document)
         if not await self._sources.fill_names(players):
             self._names_in_doubt = True
         if document["version"] >= self.version:
             self.reached(document["version"])
         self.note(document)
         self._deliver(view, document, due)
-        if view.player_id is None:
-            for viewer in list(filter(self.has_private_view, view.viewers)):
-                self._take_out(viewer)
-                self.add(viewer)
+        for viewer in [each for each in view.viewers if self._in_wrong_view(view, each)]:
+            self._take_out(viewer)
+            self.add(viewer)
         return all(viewer.version <= document["version"] for viewer in view.waiting)
+
+    def _note_places(self, view: _View, document: Document) -> None:
+        """Places move when a player gives one up, and no update carries that change.
+
+        So each view takes its place from its own snapshot, and is never sent another's frames.
+        """
+        places = self.private_views(document)
+        if document["version"] >= self._private_version:
+            self._private, self._private_version = places, document["version"]
+        place = places.get(view.player_id or "", _PUBLIC)
+        if place != view.index:
+            view.index, view.kept = place, {}
+
+    def _in_wrong_view(self, view: _View, viewer: Viewer) -> bool:
+        return self.has_private_view(viewer) != (view.player_id is not None)
 
     def _deliver(self, view: _View, document: Document, due: dict[Viewer, int]) -> None:
         now = to_datetime(self._sources.clock())
@@ -276,8 +291,7 @@ class Room(Topic):
             version += 1
             updates += view.kept[version]
         for viewer, shown_bytes in due.items():
-            in_wrong_view = view.player_id is None and self.has_private_view(viewer)
-            if viewer not in view.viewers or in_wrong_view:
+            if viewer not in view.viewers or self._in_wrong_view(view, viewer):
                 continue
             if document["version"] < viewer.version:
                 view.waiting.add(viewer)

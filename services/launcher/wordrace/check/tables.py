@@ -17,6 +17,7 @@ from wordrace.check.spool import Projected, Spool
 from wordrace_leaderboard.database import SCHEMA
 from wordrace_leaderboard.ingest import accepted, losses
 from wordrace_leaderboard.projections.match_state import Match
+from wordrace_leaderboard.projections.notices import NoticeRow
 from wordrace_leaderboard.projections.progress import STATE_TABLES
 from wordrace_leaderboard.projections.rows import (
     SHARED_WINS,
@@ -36,6 +37,7 @@ COLUMNS = {
     "scores": ScoreRow._fields,
     "unranked": UnrankedRow._fields,
     "results": ResultRow._fields,
+    "notices": NoticeRow._fields,
 }
 
 

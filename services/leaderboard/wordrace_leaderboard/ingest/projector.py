@@ -17,7 +17,8 @@ from wordrace_shared.nats.bus import Bus
 from wordrace_shared.postgres.failures import trouble_of
 
 from .. import database
-from ..projections import boards
+from ..projections import boards, inboxes
+from ..projections.writer import Outcome
 from . import cursors
 from .cursors import Cursor, CursorsMovedBack, Span
 from .feed import Feed, LogChanged, check_cursor, log_ends
@@ -113,13 +114,15 @@ class Projector:
             raise CursorsMovedBack
         # Another process has often been quicker.
         if any(span.end.sequence > stored[p].sequence for p, span in spans.items()):
-            boards.announce(self._bus, await self._project(spans))
+            outcome = await self._project(spans)
+            boards.announce(self._bus, outcome.changed_boards)
+            inboxes.announce(self._bus, outcome.changed_inboxes)
         self._cursors |= {partition: span.end for partition, span in spans.items()}
 
-    async def _project(self, spans: Mapping[int, Span]) -> set[str]:
+    async def _project(self, spans: Mapping[int, Span]) -> Outcome:
         while True:
             try:
-                return (await cursors.commit(self._pool, spans)).changed_boards
+                return await cursors.commit(self._pool, spans)
             except asyncpg.LockNotAvailableError:
                 await database.evict_stalled(self._pool)
 

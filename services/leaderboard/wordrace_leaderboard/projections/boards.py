@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.games import GAMES
+from wordrace_shared.contracts.ratings import RATING_MODES
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.wire.players import Pool
 from wordrace_shared.wire.standings import Window
 
-RATING = "rating"
 WINDOWS: tuple[Window, ...] = ("all", "week", "day")
 
 _ORDER = struct.Struct(">QQ")
@@ -30,11 +31,17 @@ def board(of_series: str, window: Window, day: dt.date) -> str:
     return f"{of_series}:{window}:{first}"
 
 
-def rating_board(game: str, level: str) -> str:
-    return all_time(series(game, RATING, level))
+def rating_board(game: str, level: str, pool: Pool = "people") -> str:
+    """Every player's rating is summed under the name of the people's board."""
+    return all_time(series(game, RATING_MODES[pool], level))
 
 
-RATING_BOARDS = frozenset(rating_board(g, level) for g in GAMES for level in GAMES[g].levels)
+# Each of the people's, with the bots' board of the same game and level.
+RATING_BOARDS = {
+    rating_board(game, level): rating_board(game, level, "bots")
+    for game, info in GAMES.items()
+    for level in info.levels
+}
 
 
 def announce(bus: Bus, changed: Iterable[str]) -> None:
@@ -44,7 +51,7 @@ def announce(bus: Bus, changed: Iterable[str]) -> None:
 
 def announce_all(bus: Bus) -> None:
     for game, info in GAMES.items():
-        for mode in (*info.modes, RATING):
+        for mode in (*info.modes, *RATING_MODES.values()):
             announce(bus, [series(game, mode, level) for level in info.levels])
 
 

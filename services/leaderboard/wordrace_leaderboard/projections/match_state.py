@@ -4,11 +4,13 @@ import copy
 import datetime as dt
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from wordrace_shared.contracts import events
 from wordrace_shared.contracts.events import DamagedEntry, Entry, Ranked, Scored, SeatResult, Skill
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS
 from wordrace_shared.contracts.ids import is_id, is_round_id
+from wordrace_shared.contracts.lobby_events import Arranged, Departed, HostSet, SeatsSet
 from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered
 from wordrace_shared.wire.matches import Mode, Pace, Status
 
@@ -24,6 +26,20 @@ class Seat(Struct, omit_defaults=True):
     scored: Scored | None = None
     ranked: Ranked | None = None
     result: SeatResult | None = None
+
+
+class Lobby(Struct, frozen=True, omit_defaults=True):
+    """What the inboxes need of a challenge. `answerer` is the last guest to have sat down."""
+
+    host: str
+    kept: tuple[str, ...] = ()
+    declined: tuple[str, ...] = ()
+    manual: bool = False
+    rematch: bool = False
+    best_of: int | None = None
+    answerer: str = ""
+    answered_ms: int = 0
+    cancel_reason: str | None = None
 
 
 class Match(Struct, kw_only=True, omit_defaults=True):
@@ -46,6 +62,7 @@ class Match(Struct, kw_only=True, omit_defaults=True):
     # Set if this is one player's round of a tournament.
     round: RoundEntered | None = None
     round_closed: bool = False
+    lobby: Lobby | None = None
     # One of its entries is damaged, so it stays as it was before that one.
     stopped: bool = False
 
@@ -69,6 +86,8 @@ def evolve(before: Match | None, match_id: str, entry: Entry) -> Match:
     match.number = entry.number
     for event in rest:
         _apply(match, event, entry.at_ms)
+        if match.lobby:
+            match.lobby = _lobby_after(match.lobby, event, entry.at_ms)
     # A round that didn't say whose it is would pass for a public challenge.
     require(bool(match.round) or not is_round_id(match_id), "a round names no tournament")
     return match
@@ -110,6 +129,23 @@ def _apply(match: Match, event: events.Event, at_ms: int) -> None:
             require(not taken and number not in match.seats, "a seat is taken twice")
             _require_skill(skill)
             match.seats[number] = Seat(player_id, bot or player_id in HOUSE_BOTS, skill)
+        case Arranged():
+            named = all(map(is_id, (event.host, *event.invited)))
+            require(named and not match.seats, "its lobby is malformed")
+            match.lobby = Lobby(
+                event.host,
+                tuple(dict.fromkeys(event.invited)),
+                manual=event.manual,
+                rematch=event.rematch,
+                best_of=event.series.best_of if event.series else None,
+            )
+        case Departed(player_id):
+            seats = (match.seats[number] for number in sorted(match.seats))
+            match.seats = dict(enumerate(seat for seat in seats if seat.player_id != player_id))
+        case SeatsSet(capacity):
+            match.capacity = capacity
+            if match.lobby and capacity <= len(match.seats):
+                match.lobby = replace(match.lobby, kept=())
         case events.Scheduled():
             match.status = "countdown"
         case events.Started():
@@ -136,6 +172,29 @@ def _apply(match: Match, event: events.Event, at_ms: int) -> None:
                 match.winners = ()
                 for seat in match.seats.values():
                     seat.scored = seat.ranked = seat.result = None
+
+
+def _lobby_after(lobby: Lobby, event: events.Event, at_ms: int) -> Lobby:
+    def without(player_ids: tuple[str, ...], player_id: str) -> tuple[str, ...]:
+        return tuple(each for each in player_ids if each != player_id)
+
+    match event:
+        case events.Joined(player_id=player_id):
+            kept, declined = without(lobby.kept, player_id), without(lobby.declined, player_id)
+            if player_id != lobby.host and player_id not in HOUSE_BOTS:
+                lobby = replace(lobby, answerer=player_id, answered_ms=at_ms)
+            return replace(lobby, kept=kept, declined=declined)
+        case Departed(player_id, how):
+            require(is_id(player_id), "a player's id is malformed")
+            declined = (*lobby.declined, player_id) if how == "declined" else lobby.declined
+            return replace(lobby, kept=without(lobby.kept, player_id), declined=declined)
+        case HostSet(player_id):
+            return replace(lobby, host=player_id)
+        case events.Scheduled() | events.Finished():
+            return replace(lobby, kept=())
+        case events.Cancelled(reason):
+            return replace(lobby, kept=(), cancel_reason=reason)
+    return lobby
 
 
 def _seat(match: Match, number: int) -> Seat:

@@ -32,6 +32,7 @@ async def refresh(db: Connection, spots: Collection[Spot]) -> set[str]:
     shown = {spot for spot in spots if spot[0] not in hidden}
     rated = {spot for spot in shown if spot[1] in boards.RATING_BOARDS}
     wanted: dict[Spot, Place | None] = dict.fromkeys(spots)
+    wanted |= {(p, boards.RATING_BOARDS[b]): None for p, b in spots if b in boards.RATING_BOARDS}
     for place in (*await best_scores(db, shown - rated), *await _ratings(db, rated)):
         wanted[place.player_id, place.board] = place
     return await ranking.put(db, wanted)
@@ -54,7 +55,8 @@ async def _ratings(db: Connection, spots: Collection[Spot]) -> list[Place]:
     places = []
     for (player_id, board), sums in (await tallies.read(db, spots)).items():
         skill = rows.skill_from(sums)
-        if skill.games > 0 and not sums["games_as_bot"]:
+        if skill.games > 0:
+            shown_on = boards.RATING_BOARDS[board] if sums["games_as_bot"] else board
             key = boards.key(skill.mu_milli, 0, player_id)
-            places.append(Place(player_id, board, key, skill.mu_milli, games=skill.games))
+            places.append(Place(player_id, shown_on, key, skill.mu_milli, games=skill.games))
     return places

@@ -14,6 +14,7 @@ from wordrace_shared.contracts.ratings import NEW_SKILL, add
 from . import boards
 from .limits import MAX_AMOUNT
 from .match_state import Match, Seat
+from .notices import NoticeRow, notices_of
 
 TAG = "tag:"
 # The tally `wins` counts every first place, and this one counts those that were shared.
@@ -71,6 +72,7 @@ class Rows:
     scores: set[ScoreRow] = field(default_factory=set)
     unranked: set[UnrankedRow] = field(default_factory=set)
     results: set[ResultRow] = field(default_factory=set)
+    notices: set[NoticeRow] = field(default_factory=set)
     # By player, topic and name.
     tallies: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
@@ -84,6 +86,7 @@ def rows_of(matches: Iterable[Match]) -> Rows:
         for number, seat in match.seats.items():
             _add_seat(rows, match, number, seat)
         rows.tallies.update(_rivalries(match))
+        rows.notices.update(notices_of(match))
     return rows
 
 

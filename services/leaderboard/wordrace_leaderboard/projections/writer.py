@@ -9,12 +9,14 @@ import msgspec
 from wordrace_shared.contracts import events
 from wordrace_shared.contracts.events import DamagedEntry, Entry
 from wordrace_shared.contracts.ids import is_id
+from wordrace_shared.contracts.lobby_events import LobbyEvent
 from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered, TournamentEvent
 from wordrace_shared.tournaments.state import Tournament
 
 from ..database import Connection, columns
-from . import boards, match_state, places, rows, tallies, tournament_rows, tournament_state
+from . import boards, inboxes, match_state, places, rows, tallies, tournament_rows, tournament_state
 from .match_state import Match
+from .notices import NoticeRow
 from .ranking import Spot
 
 MAX_REASON_CHARS = 300
@@ -31,6 +33,7 @@ _MATCH_EVENTS = frozenset(
         events.Cancelled,
         RoundEntered,
         RoundClosed,
+        *get_args(LobbyEvent),
     }
 )
 _PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden, *get_args(TournamentEvent)}
@@ -56,6 +59,7 @@ class Damage(NamedTuple):
 class Outcome(NamedTuple):
     changed_boards: set[str]
     damage: list[Damage]
+    changed_inboxes: inboxes.Changed
 
 
 @dataclass
@@ -102,6 +106,7 @@ _UNRANKED = _Table(
 _RESULTS = _Table(
     "results", rows.ResultRow._fields[:4], ("text", "int8", "text", "text", "int4", "bool", "bool")
 )
+_NOTICES = _Table("notices", NoticeRow._fields[:4], ("text", "text", "int8", "text", "text"))
 
 
 def decode(data: bytes) -> Entry | DamagedEntry:
@@ -121,7 +126,7 @@ def matters(entry: Entry | DamagedEntry) -> bool:
 async def project(db: Connection, items: Sequence[Item]) -> Outcome:
     """The caller holds the writers' lock. Items of one key are in the log's order."""
     if not items:
-        return Outcome(set(), [])
+        return Outcome(set(), [], inboxes.Changed())
     keys = list({item.key for item in items})
     before = await _load(db, keys)
     stopped = {
@@ -131,11 +136,13 @@ async def project(db: Connection, items: Sequence[Item]) -> Outcome:
 
     await _write_matches(db, after.matches.values())
     await _write_tournaments(db, after.tournaments, stopped)
-    spots = await _write_rows(db, before.as_rows(), after.as_rows())
+    old, new = before.as_rows(), after.as_rows()
+    spots = await _write_rows(db, old, new)
     spots |= await places.set_hidden(db, hidden)
     if damage:
         await db.executemany("INSERT INTO damaged VALUES ($1, $2, $3)", damage)
-    return Outcome(await places.refresh(db, spots), damage)
+    told = inboxes.changed(old.notices | new.notices, before.tournaments, after.tournaments)
+    return Outcome(await places.refresh(db, spots), damage, told)
 
 
 async def _load(db: Connection, keys: list[str]) -> States:
@@ -217,6 +224,7 @@ async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spo
     await _replace(db, _SCORES, old.scores, new.scores)
     await _replace(db, _UNRANKED, old.unranked, new.unranked)
     await _replace(db, _RESULTS, old.results, new.results)
+    await _replace(db, _NOTICES, old.notices, new.notices)
     changes = new.tallies.copy()
     changes.subtract(old.tallies)
     await tallies.add(db, changes)

@@ -8,7 +8,7 @@ from wordrace_shared.contracts import queries
 from wordrace_shared.contracts.errors import Refusal, unavailable
 
 from .. import database
-from . import clubs, leaderboards, lists, profiles, tournaments
+from . import clubs, inbox, leaderboards, lists, profiles, rivals, tournaments
 
 # Less than the gateway waits, so that it hears why and doesn't ask again.
 TIMEOUT_S = 1.8
@@ -31,7 +31,7 @@ async def _read(db: database.Connection, query: queries.AnyQuery, now_ms: int) -
     match query:
         case queries.GetLeaderboard():
             return await leaderboards.scores(db, query, now_ms)
-        case queries.GetRatingBoard():
+        case queries.GetRatingBoard() | queries.GetBotRatingBoard():
             return await leaderboards.ratings(db, query)
         case queries.GetSkill():
             return await profiles.skill(db, query)
@@ -43,6 +43,10 @@ async def _read(db: database.Connection, query: queries.AnyQuery, now_ms: int) -
             return await profiles.calendar(db, query)
         case queries.GetMatches():
             return await lists.matches(db, query)
+        case queries.GetInbox():
+            return await inbox.of_player(db, query)
+        case queries.GetRivals():
+            return await rivals.recent(db, query)
         case queries.CountOpenMatches():
             return await lists.count_open(db, query)
         case queries.GetLiveMatches():

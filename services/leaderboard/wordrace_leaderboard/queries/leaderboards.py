@@ -4,7 +4,7 @@ from wordrace_shared.contracts.dates import day_of
 from wordrace_shared.contracts.events import Skill
 from wordrace_shared.contracts.games import check_game
 from wordrace_shared.contracts.ids import is_id
-from wordrace_shared.contracts.queries import GetLeaderboard, GetRatingBoard
+from wordrace_shared.contracts.queries import GetBotRatingBoard, GetLeaderboard, GetRatingBoard
 from wordrace_shared.contracts.ratings import shown
 from wordrace_shared.wire.standings import Leaderboard, LeaderboardEntry, RatingBoard, RatingEntry
 
@@ -12,6 +12,8 @@ from ..database import Connection
 from ..projections import boards, ranking
 from .arguments import bad_cursor, check_level, checked_limit, read_cursor, unnamed, write_cursor
 from .replays import note_replay_times
+
+RatingQuery = GetRatingBoard | GetBotRatingBoard
 
 
 async def scores(db: Connection, query: GetLeaderboard, now_ms: int) -> Leaderboard:
@@ -33,17 +35,19 @@ async def scores(db: Connection, query: GetLeaderboard, now_ms: int) -> Leaderbo
     return Leaderboard(entries, _next_cursor(page))
 
 
-async def ratings(db: Connection, query: GetRatingBoard) -> RatingBoard:
+async def ratings(db: Connection, query: RatingQuery) -> RatingBoard:
     check_level(query.game, query.level)
-    page = await _page(db, boards.rating_board(query.game, query.level), query)
+    bots = isinstance(query, GetBotRatingBoard)
+    board = boards.rating_board(query.game, query.level, "bots" if bots else "people")
+    page = await _page(db, board, query)
     entries = [
-        RatingEntry(rank, unnamed(p.player_id), shown(Skill(p.score, 0, p.games)), p.games)
+        RatingEntry(rank, unnamed(p.player_id, bots), shown(Skill(p.score, 0, p.games)), p.games)
         for rank, p in enumerate(page.places, page.first_rank)
     ]
     return RatingBoard(entries, _next_cursor(page))
 
 
-async def _page(db: Connection, board: str, query: GetLeaderboard | GetRatingBoard) -> ranking.Page:
+async def _page(db: Connection, board: str, query: GetLeaderboard | RatingQuery) -> ranking.Page:
     limit = checked_limit(query.limit)
     if query.cursor:
         begun, key = read_cursor(query.cursor)

@@ -1,32 +1,63 @@
 """Lists of matches: a player's own, and the races to watch."""
 
 from wordrace_shared.contracts.dates import to_datetime
+from wordrace_shared.contracts.games import GAMES
 from wordrace_shared.contracts.queries import CountOpenMatches, GetLiveMatches, GetMatches
 from wordrace_shared.contracts.ratings import shown, shown_change
 from wordrace_shared.wire.standings import MatchList, MatchSummary, SeatSummary
 
 from ..database import Connection
-from ..projections.match_state import Match, Seat
+from ..projections.match_state import Lobby, Match, Seat
 from ..projections.rows import shown_score
 from ..projections.writer import decode_match
 from .arguments import checked_limit, checked_player, read_time_cursor, unnamed, write_time_cursor
 
+# A tidy list reads on past what it leaves out, but only so many pages' worth.
+MAX_READS = 10
 _STATES = {"open": "open", "over": "NOT open", "all": "true"}
 
 
 async def matches(db: Connection, query: GetMatches) -> MatchList:
-    limit = checked_limit(query.limit)
-    before = read_time_cursor(query.cursor)
+    limit, before = checked_limit(query.limit), read_time_cursor(query.cursor)
+    page: list[Match] = []
+    for _ in range(MAX_READS):
+        found = await read_seats(db, query, before, limit + 1)
+        for match in found:
+            if not (query.tidy and _came_to_nothing(match, own=query.own)):
+                if len(page) == limit:
+                    return MatchList(list(map(summary, page)), write_time_cursor(*before))
+                page.append(match)
+            before = (match.created_ms, match.id)
+        if len(found) <= limit:
+            return MatchList(list(map(summary, page)), None)
+    return MatchList(list(map(summary, page)), write_time_cursor(*before))
+
+
+async def read_seats(
+    db: Connection, query: GetMatches, before: tuple[int, str], count: int
+) -> list[Match]:
     found = await db.fetch(
         f"""SELECT (SELECT state FROM matches WHERE id = match_id) FROM seats
             WHERE player_id = $1 AND {_STATES[query.state]} AND (public OR $2)
               AND (created_ms, match_id) < ($3, $4)
             ORDER BY created_ms DESC, match_id DESC LIMIT $5""",
-        *(checked_player(query.player_id), query.own, *before, limit + 1),
+        *(checked_player(query.player_id), query.own, *before, count),
     )
-    page = [decode_match(state) for (state,) in found[:limit]]
-    cursor = write_time_cursor(page[-1].created_ms, page[-1].id) if len(found) > limit else None
-    return MatchList([_summary(match) for match in page], cursor)
+    return [decode_match(state) for (state,) in found]
+
+
+def _came_to_nothing(match: Match, *, own: bool) -> bool:
+    """Only a Daily with an Archive is scored as it goes, so any other may still be in play."""
+    if match.round:
+        return False
+    if match.mode != "challenge":
+        scored_by_now = match.status == "finished" or (
+            match.status == "playing" and match.mode == "daily" and GAMES[match.game].archive
+        )
+        return scored_by_now and not any(seat.scored for seat in match.seats.values())
+    if len(match.seats) > 1 or (match.lobby and match.lobby.declined):
+        return False
+    return match.status == "cancelled" or (match.rated and not own)
 
 
 async def count_open(db: Connection, query: CountOpenMatches) -> int:
@@ -44,10 +75,11 @@ async def live(db: Connection, query: GetLiveMatches) -> MatchList:
            ORDER BY billing DESC, created_ms DESC, id LIMIT $1""",
         checked_limit(query.limit),
     )
-    return MatchList([_summary(decode_match(state)) for (state,) in found], None)
+    return MatchList([summary(decode_match(state)) for (state,) in found], None)
 
 
-def _summary(match: Match) -> MatchSummary:
+def summary(match: Match) -> MatchSummary:
+    lobby = match.lobby or Lobby("")
     return MatchSummary(
         id=match.id,
         game=match.game,
@@ -63,6 +95,9 @@ def _summary(match: Match) -> MatchSummary:
         seats=[_seat(match, number, match.seats[number]) for number in sorted(match.seats)],
         tournament_id=match.round.tournament_id if match.round else None,
         club_id=match.round.club_id if match.round else None,
+        invited=list(map(unnamed, lobby.kept)),
+        declined=list(map(unnamed, lobby.declined)),
+        best_of=lobby.best_of,
     )
 
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 from msgspec.structs import replace
@@ -11,14 +11,14 @@ from wordrace_shared.wire.matches import Mode, Strength
 from wordrace_shared.wire.records import MissedMove
 from wordrace_shared.wire.suit_spell import Card, Readout, ScoredPlay
 
-from ..abilities import HouseBot, Preview
+from ..abilities import HouseBot, Preview, Rehearsal
 from ..daily_draws import as_seed, pick_of_the_day, secret_number
 from ..dice import Dice
 from ..game import Fields, Game, MatchFacts, Terms
 from ..moves import Move
 from ..word_lists import WordLists, why_unlisted
 from ..work import Work, finish
-from . import bots, views
+from . import bots, rehearsal, views
 from . import position as positions
 from .deal import draw_deal, with_rack
 from .moves import Done, Hint, Play
@@ -42,6 +42,12 @@ class SuitSpell(Game[Position, views.Sight]):
         self._tables = tables
         self.preview = Preview(tuple[int, ...], self._preview)
         self.house_bot = HouseBot(self._bot_move)
+        self.rehearsal = Rehearsal(
+            partial(rehearsal.resume, lists, tables),
+            partial(rehearsal.moves, lists),
+            lists.valid,
+            lists,
+        )
         self._best_plays = lru_cache(_DEALS_CACHED)(self._find_best_plays)
 
     def offers(self, mode: str, level: str) -> bool:

@@ -1,19 +1,20 @@
 """Unsaid, as a match sees it."""
 
 import datetime as dt
+from functools import partial
 
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.wire.matches import Mode, Strength
 from wordrace_shared.wire.records import MissedMove
 
-from ..abilities import Advice, HouseBot, Prize
+from ..abilities import Advice, HouseBot, Prize, Rehearsal
 from ..daily_draws import pick_of_the_day
 from ..dice import Dice
 from ..game import Fields, Game, MatchFacts, Terms
 from ..moves import Move
 from ..word_lists import WordLists, why_unlisted
 from ..work import Work
-from . import bots, views
+from . import bots, rehearsal, views
 from . import position as positions
 from .board import SIZE, to_columns
 from .drop import Scoring
@@ -42,6 +43,10 @@ class Unsaid(Game[Position, views.Sight]):
         self.advice = Advice(_find_hint, _show_hint)
         self.prize = Prize(_finds_the_word, _move)
         self.house_bot = HouseBot(_bot_move)
+        resume = partial(rehearsal.resume, self.start)
+        self.rehearsal = Rehearsal(
+            resume, rehearsal.moves, self._finder.words, lists, rehearsal.check_known
+        )
 
     def offers(self, mode: str, level: str) -> bool:
         return mode in self._tables.letters and level in self._tables.levels

@@ -1,4 +1,4 @@
-"""What everyone sees of an Unsaid player while a tournament's round runs."""
+"""What everyone sees of an Unsaid player while a race runs."""
 
 from collections.abc import Sequence
 
@@ -15,9 +15,13 @@ def _progress(history: Sequence[Position]) -> Fields:
     return {
         "live_score": position.score,
         "letters_used": position.used,
-        "letters_left": position.parameters.length - position.used,
+        "letters_left": _left(position),
         "cleared": next(filter(None, map(_cleared, reversed(history))), None),
     }
+
+
+def _left(position: Position) -> int:
+    return position.parameters.length - position.used
 
 
 def _cleared(position: Position) -> Fields | None:
@@ -36,6 +40,7 @@ def _cleared(position: Position) -> Fields | None:
 
 RACE = Race[Position](
     step=lambda position: position.used,
+    left=_left,
     progress=_progress,
     board=lambda history, step: render(ghost_at(history, step), OPEN),
     first_move_s=FIRST_MOVE_S,

@@ -67,6 +67,7 @@ async def create_club(request: Call, data: NewClub) -> Club:
     gateway.limiter.spend(limits.NEW_CLUBS, caller.id)
     async with gateway.database.transaction() as db:
         club = await members.found(db, caller.id, name, data.public, gateway.clock())
+    gateway.live_inboxes.announce(caller.id)
     return _document(ClubView(club), Agenda([], None))
 
 
@@ -79,6 +80,7 @@ async def join_club(request: Call, data: JoinClub) -> Club:
         gateway.limiter.spend(limits.JOINS, caller.id)
         async with gateway.database.transaction() as db:
             club = await members.join(db, club, caller.id, gateway.clock())
+        gateway.live_inboxes.announce(caller.id)
     return await _with_agenda(gateway, ClubView(club))
 
 

@@ -1,16 +1,25 @@
 """Becoming a player, and staying the same one on another device."""
 
 import segno
-from litestar import Response, post
+from litestar import Response, get, post
 
 from wordrace_shared.contracts.dates import to_datetime
 from wordrace_shared.contracts.ids import new_id
-from wordrace_shared.wire.players import DeviceLink, Me, NewPlayer, Registered, SignIn, SignInCode
+from wordrace_shared.wire.players import (
+    DeviceLink,
+    GuestName,
+    Me,
+    NewPlayer,
+    Registered,
+    SignIn,
+    SignInCode,
+)
 
 from ... import limits
 from ...backend.peers import PlayerChanged
 from ...players import accounts, names, tokens
 from ...players.credentials import banned
+from ...players.guest_names import guest_name
 from ..callers import address_of, bearer_token, identify
 from .common import ANYONE, SIGNED_IN, Call, gateway_of, link_to
 from .me import changer, cookie, me_of
@@ -31,6 +40,12 @@ async def register(request: Call, data: NewPlayer | None = None) -> Response[Reg
         await accounts.add_credential(db, player_id, tokens.token_hash(token), now_ms)
     gateway.directory.remember(player_id, name)
     return Response(Registered(player_id, name, token, data.bot), cookies=[cookie(request, token)])
+
+
+@get("/guest-name")
+async def suggest_name() -> GuestName:
+    """A name to offer a newcomer. It is not reserved."""
+    return GuestName(guest_name())
 
 
 @post("/sign-in", status_code=200)
@@ -99,4 +114,12 @@ async def sign_out_others(request: Call) -> Me:
     return await me_of(gateway, caller.id)
 
 
-HANDLERS = [register, sign_in, sign_out, make_link, make_recovery_code, sign_out_others]
+HANDLERS = [
+    register,
+    suggest_name,
+    sign_in,
+    sign_out,
+    make_link,
+    make_recovery_code,
+    sign_out_others,
+]

@@ -1,24 +1,27 @@
-"""Making, joining, playing and reading matches."""
+"""Making, playing and reading matches."""
 
 import asyncio
 import time
 
 import msgspec
 from litestar import Response, get, post
+from msgspec.structs import replace
 
 from wordrace_shared.contracts import commands, queries
 from wordrace_shared.contracts.commands import Actor
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.contracts.games import check_game
+from wordrace_shared.contracts.games import HOUSE_BOTS, check_game
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.wire.matches import Match, NewMatch, QuickMatch
 from wordrace_shared.wire.records import Record, Replay
 
 from ... import limits, metrics
+from ...backend.database import DatabaseAway
 from ...clubs.access import Claim
 from ...context import Gateway
 from ...decoding import AnyMove
-from ...sockets.match_room import is_queued
+from ...rivals import blocks, invitations
+from ...sockets.match_room import awaited_host, is_queued
 from .common import (
     ANYONE,
     SIGNED_IN,
@@ -64,7 +67,12 @@ async def create_match(request: Call, data: NewMatch) -> Response[Match]:
     check_game(data.game, data.mode, data.level)
     if gateway.limiter.enabled and data.mode != "daily":
         await _check_open_matches(gateway, actor.id)
-    return await relay(request, commands.Create(new_id(), actor, data))
+    if data.invite:
+        data = replace(data, invite=invitations.tidied(actor.id, data.invite))
+        gateway.limiter.spend(limits.INVITATIONS, actor.id, len(data.invite))
+        await invitations.check_welcome(gateway.database, gateway.services, actor.id, data.invite)
+    command = commands.Arrange if commands.needs_arranging(data) else commands.Create
+    return await relay(request, command(new_id(), actor, data))
 
 
 @post("/quick-match", status_code=200, security=SIGNED_IN)
@@ -76,7 +84,9 @@ async def quick_match(request: Call, data: QuickMatch) -> Response[Match]:
     actor = await _starter(request)
     level = check_game(data.game, "challenge", data.level)
     skill = await gateway.ask(queries.GetSkill(actor.id, data.game, level))
-    seek = commands.Seek(actor, data.game, level, skill, issued_at_ms=asked_at_ms)
+    async with gateway.database.connection() as db:
+        apart = await blocks.either_way(db, actor.id)
+    seek = commands.Seek(actor, data.game, level, skill, apart, issued_at_ms=asked_at_ms)
     return await relay(request, seek)
 
 
@@ -88,32 +98,9 @@ async def get_match(request: Call, match_id: str, key: Key = None) -> Response[M
     match = await gateway.named(commands.Look(match_id, grant.player_id if grant else player_id))
     if is_queued(match) and match["you"] is not None:
         gateway.services.game.tell(commands.Presence(match_id, here=True))
+    if player_id and awaited_host(match) == player_id:
+        gateway.services.game.tell(commands.HostHere(match_id, player_id))
     return as_json(match)
-
-
-@post("/matches/{match_id:str}/join", status_code=200, security=SIGNED_IN)
-async def join_match(request: Call, match_id: str) -> Response[Match]:
-    """Take the next seat. Joining again changes nothing."""
-    caller = await signed_in(request)
-    actor = Actor(caller.id, caller.bot)
-    await check_playable(request, match_id, actor.id)
-    return await relay(request, commands.Join(match_id, actor))
-
-
-@post("/matches/{match_id:str}/start", status_code=200, security=SIGNED_IN)
-async def start_match(request: Call, match_id: str) -> Response[Match]:
-    """The creator starts a live race that has seats to spare."""
-    caller = await signed_in(request, racing=True)
-    await check_playable(request, match_id, caller.id)
-    return await relay(request, commands.Start(match_id, caller.id))
-
-
-@post("/matches/{match_id:str}/withdraw", status_code=200, security=SIGNED_IN)
-async def withdraw_match(request: Call, match_id: str) -> Response[Match]:
-    """The creator calls off a match that is waiting. This is how to leave a quick match."""
-    caller = await signed_in(request, racing=True)
-    await check_playable(request, match_id, caller.id)
-    return await relay(request, commands.Withdraw(match_id, caller.id))
 
 
 @post("/matches/{match_id:str}/rematch", status_code=200, security=SIGNED_IN)
@@ -121,7 +108,21 @@ async def rematch(request: Call, match_id: str) -> Response[Match]:
     """Take a seat in the one next match."""
     actor = await _starter(request)
     await check_playable(request, match_id, actor.id)
-    return await relay(request, commands.Rematch(match_id, actor))
+    unwelcome = await _blocked_by_every_rival(gateway_of(request), match_id, actor.id)
+    return await relay(request, commands.Rematch(match_id, actor, unwelcome))
+
+
+async def _blocked_by_every_rival(gateway: Gateway, match_id: str, player_id: str) -> bool:
+    """If only some have, the rest get their rematch, and no blocker's inbox shows the offer."""
+    match = msgspec.json.decode(await gateway.services.ask_json(commands.Look(match_id, None)))
+    rivals = {seat["player"]["id"] for seat in match["seats"]} - {player_id, *HOUSE_BOTS}
+    if not rivals or gateway.database.away:
+        return False
+    try:
+        async with gateway.database.connection() as db:
+            return rivals == await blocks.blockers_among(db, player_id, list(rivals))
+    except DatabaseAway:
+        return False
 
 
 @post("/matches/{match_id:str}/moves", status_code=200, security=SIGNED_IN)
@@ -166,9 +167,6 @@ HANDLERS = [
     create_match,
     quick_match,
     get_match,
-    join_match,
-    start_match,
-    withdraw_match,
     rematch,
     make_move,
     get_record,

@@ -1,20 +1,16 @@
 """The caller's own player."""
 
 import asyncio
-import datetime as dt
-from typing import Annotated, Any, Literal
+from typing import Any
 from urllib.parse import urlencode
 
-from litestar import Response, delete, get, patch
+from litestar import Response, delete, get, patch, put
 from litestar.datastructures import Cookie
-from litestar.params import Parameter
 
 from wordrace_shared.contracts import queries
-from wordrace_shared.contracts.dates import day_of, to_datetime
+from wordrace_shared.contracts.dates import to_datetime
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.contracts.games import check_game
-from wordrace_shared.wire.players import Me, Rename, Session
-from wordrace_shared.wire.standings import Calendar, MatchList
+from wordrace_shared.wire.players import Inviters, Me, Preferences, Rename, Session
 
 from ... import limits
 from ...backend.peers import ClubChanged, PlayerChanged
@@ -23,19 +19,14 @@ from ...clubs.export import kept_about
 from ...context import Gateway
 from ...players import accounts, hiding, names, pro, tokens
 from ...players.credentials import Caller
+from ...rivals import blocks, inbox
 from ..callers import bearer_token, cookie_name, identify, is_secure
 from .common import (
     ANYONE,
     SIGNED_IN,
     Call,
-    Cursor,
-    Limit,
     as_download,
-    as_json,
-    checked_cursor,
-    checked_date,
     gateway_of,
-    relay,
     signed_in,
 )
 from .standings import profile_of
@@ -67,6 +58,10 @@ async def changer(request: Call, *, even_banned: bool = False) -> Caller:
     return caller
 
 
+def _challenges_from(known_only: bool) -> Inviters:
+    return "known" if known_only else "anyone"
+
+
 async def me_of(gateway: Gateway, player_id: str) -> Me:
     async with gateway.database.connection() as db:
         player = await accounts.describe(db, player_id)
@@ -83,6 +78,7 @@ async def me_of(gateway: Gateway, player_id: str) -> Me:
         pro_url=pro_url,
         has_recovery_code=player["has_recovery_code"],
         devices=len(player["devices"]),
+        challenges_from=_challenges_from(player["known_only"]),
     )
 
 
@@ -124,12 +120,23 @@ async def rename(request: Call, data: Rename) -> Me:
     return await me_of(gateway, caller.id)
 
 
+@put("/me/preferences", security=SIGNED_IN)
+async def set_preferences(request: Call, data: Preferences) -> Me:
+    """With `known`, only past rivals and clubmates can challenge the caller."""
+    gateway, caller = gateway_of(request), await changer(request)
+    async with gateway.database.connection() as db:
+        await accounts.set_known_only(db, caller.id, data.challenges_from == "known")
+    return await me_of(gateway, caller.id)
+
+
 @delete("/me", security=SIGNED_IN)
 async def erase(request: Call) -> Response[None]:
     """Erase the caller's player for good."""
     gateway, caller = gateway_of(request), await signed_in(request, even_banned=True)
     async with gateway.database.transaction() as db:
         ended = await accounts.erase(db, caller.id)
+        await blocks.erase(db, caller.id)
+        await inbox.erase(db, caller.id)
         club_ids = await members.erase(db, caller.id, gateway.clock())
     gateway.announce(PlayerChanged(caller.id, renamed=True, ended=ended))
     for club_id in club_ids:
@@ -141,34 +148,6 @@ async def erase(request: Call) -> Response[None]:
     return Response(None, cookies=[] if bearer_token(request) else [cookie(request, "")])
 
 
-@get("/me/matches", security=SIGNED_IN)
-async def get_my_matches(
-    request: Call,
-    which: Annotated[Literal["open", "over", "all"], Parameter(query="state")] = "all",
-    limit: Limit = 50,
-    cursor: Cursor = None,
-) -> Response[MatchList]:
-    """The caller's matches, newest first, less the rounds of private clubs that they have left."""
-    gateway, caller = gateway_of(request), await signed_in(request)
-    query = queries.GetMatches(caller.id, True, which, limit, checked_cursor(cursor))
-    page = await gateway.named(query)
-    if club_ids := {match.get("club_id") for match in page["matches"]} - {None}:
-        unreadable = club_ids - await gateway.access.readable_clubs(list(club_ids), caller.id)
-        page["matches"] = [m for m in page["matches"] if m.get("club_id") not in unreadable]
-    return as_json(page)
-
-
-@get("/me/calendar/{game:str}/{level:str}", security=SIGNED_IN)
-async def get_my_calendar(
-    request: Call, game: str, level: str, month: dt.date | None = None
-) -> Response[Calendar]:
-    """The caller's Dailies in the month that holds the date `month`, by default this one."""
-    caller = await signed_in(request)
-    check_game(game, "daily", level, status=404)
-    month = checked_date(month or day_of(gateway_of(request).clock()))
-    return await relay(request, queries.GetCalendar(caller.id, game, level, month))
-
-
 @get("/me/export", security=SIGNED_IN)
 async def export(request: Call) -> Response[dict[str, Any]]:
     """All that is kept about the caller. Each match's moves are in its record."""
@@ -176,6 +155,7 @@ async def export(request: Call) -> Response[dict[str, Any]]:
     async with gateway.database.connection() as db:
         player, periods = await accounts.describe(db, caller.id), await pro.periods(db, caller.id)
         sources, in_clubs = await pro.sources(db, caller.id), await kept_about(db, caller.id)
+        blocked, read = await blocks.made_by(db, caller.id), await inbox.reads_of(db, caller.id)
     profile = await profile_of(gateway, caller.id, own=True, even_banned=True)
     matches, cursor = [], None
     for _ in range(_MAX_EXPORT_PAGES):
@@ -200,10 +180,13 @@ async def export(request: Call) -> Response[dict[str, Any]]:
             for each, source in zip(periods, sources, strict=False)
         ],
         **in_clubs,
+        "challenges_from": _challenges_from(player["known_only"]),
+        "blocked": blocked,
+        "inbox_read": read,
         "matches": matches,
         "next_cursor": cursor,
     }
     return as_download(document, f"wordrace-{caller.id}.json")
 
 
-HANDLERS = [get_me, get_session, rename, erase, get_my_matches, get_my_calendar, export]
+HANDLERS = [get_me, get_session, rename, set_preferences, erase, export]

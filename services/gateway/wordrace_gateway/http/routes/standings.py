@@ -8,6 +8,7 @@ from litestar.params import Parameter
 
 from wordrace_shared.contracts import commands, queries
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS, check_game
+from wordrace_shared.wire.players import Pool
 from wordrace_shared.wire.service import RuleTables, Today
 from wordrace_shared.wire.standings import (
     HeadToHead,
@@ -103,12 +104,13 @@ async def get_ratings(
     limit: Limit = 50,
     cursor: Cursor = None,
     around: Around = None,
+    pool: Pool = "people",
 ) -> Response[RatingBoard]:
-    """Players by their quick-match rating."""
+    """Players by their quick-match rating. Bots race only each other, and have their own table."""
     check_game(game, "challenge", level, status=404)
     around = checked_player(around) if around else None
-    query = queries.GetRatingBoard(game, level, limit, checked_cursor(cursor), around)
-    return await relay(request, query)
+    query = queries.GetBotRatingBoard if pool == "bots" else queries.GetRatingBoard
+    return await relay(request, query(game, level, limit, checked_cursor(cursor), around))
 
 
 @get("/live")
@@ -137,9 +139,9 @@ async def get_profile(request: Call, player_id: str) -> Response[Profile]:
 async def get_player_matches(
     request: Call, player_id: str, limit: Limit = 50, cursor: Cursor = None
 ) -> Response[MatchList]:
-    """The player's finished and listed matches, newest first."""
+    """The player's finished and listed matches, newest first, less those that came to nothing."""
     await _check_shown(request, player_id)
-    query = queries.GetMatches(player_id, False, "all", limit, checked_cursor(cursor))
+    query = queries.GetMatches(player_id, False, "all", limit, checked_cursor(cursor), tidy=True)
     return await relay(request, query)
 
 
