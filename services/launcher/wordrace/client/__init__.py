@@ -1,6 +1,7 @@
 """Play and watch Wordrace from Python. docs/bots.md is the manual."""
 
 from wordrace_shared.wire.clubs import Club
+from wordrace_shared.wire.inbox import Inbox, InboxItem
 from wordrace_shared.wire.matches import Match, Seat
 from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Move, Play, Resign
 from wordrace_shared.wire.tournaments import NewRound, Tournament
@@ -17,6 +18,8 @@ __all__ = [
     "Drop",
     "Hint",
     "Hold",
+    "Inbox",
+    "InboxItem",
     "LiveMatch",
     "LiveTournament",
     "Match",

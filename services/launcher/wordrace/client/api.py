@@ -3,11 +3,10 @@
 from wordrace_shared.wire.players import NewPlayer, Registered
 
 from .clubs import ClubRoutes
-from .matches import MatchRoutes
-from .tournaments import TournamentRoutes
+from .races import Races
 
 
-class Client(MatchRoutes, ClubRoutes, TournamentRoutes):
+class Client(Races, ClubRoutes):
     """One player, or with no token a spectator. Use it as `async with Client(url) as client`.
 
     A spectator with a `screen_key` can read that club, its tournaments and their matches.

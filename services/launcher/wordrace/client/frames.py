@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import asdict, replace
 
 from wordrace_shared.wire.frames import Ack, BoardChanged, Error, Pong, Snapshot, Update
+from wordrace_shared.wire.inbox import InboxFrame
 from wordrace_shared.wire.matches import Match
 from wordrace_shared.wire.tournaments import (
     Reactions,
@@ -51,6 +52,7 @@ MATCH = Dialect(Snapshot, Update, Ack)
 TOURNAMENT = Dialect(TournamentSnapshot, TournamentUpdate, Reactions)
 # It has no snapshot, so the link pings it.
 CLUB = Dialect(Pong, BoardChanged)
+INBOX = Dialect(InboxFrame)
 
 
 def updated(match: Match, update: Update) -> Match:

@@ -4,8 +4,19 @@ import asyncio
 import contextlib
 import datetime as dt
 from collections.abc import Sequence
+from typing import Literal
 
-from wordrace_shared.wire.matches import Match, Mode, NewMatch, Pace, QuickMatch, Strength
+from wordrace_shared.wire.matches import (
+    Match,
+    Mode,
+    NewMatch,
+    Pace,
+    QuickMatch,
+    SeatCount,
+    StartRule,
+    Strength,
+    View,
+)
 from wordrace_shared.wire.suit_spell import Readout
 
 from .live import LiveMatch
@@ -27,9 +38,15 @@ class MatchRoutes(Session):
         date: dt.date | None = None,
         listed: bool = False,
         bots: Sequence[Strength] = (),
+        invite: Sequence[str] = (),
+        start: StartRule = "auto",
+        view: View = "open",
+        best_of: Literal[3, 5, 7] | None = None,
     ) -> Match:
         """The caller takes seat 0."""
-        body = NewMatch(game, mode, level, pace, seats, clock_s, date, listed, tuple(bots))
+        invited = (invite,) if isinstance(invite, str) else tuple(invite)
+        terms = (game, mode, level, pace, seats, clock_s, date, listed, tuple(bots), invited)
+        body = NewMatch(*terms, start, view, best_of)
         return await self._ask("POST", "/matches", Match, body, once=mode != "daily")
 
     async def quick_match(self, game: str, level: str | None = None) -> Match:
@@ -50,8 +67,26 @@ class MatchRoutes(Session):
     async def join(self, match_id: str) -> Match:
         return await self._ask("POST", f"{_path(match_id)}/join", Match)
 
+    async def decline(self, match_id: str) -> Match:
+        return await self._ask("POST", f"{_path(match_id)}/decline", Match)
+
+    async def leave(self, match_id: str) -> Match:
+        """Give up a seat in a lobby."""
+        return await self._ask("POST", f"{_path(match_id)}/leave", Match)
+
+    async def remove(self, match_id: str, player_id: str) -> Match:
+        path = f"{_path(match_id)}/players/{checked_id(player_id, 'player')}"
+        return await self._ask("DELETE", path, Match)
+
+    async def set_seats(self, match_id: str, seats: int) -> Match:
+        return await self._ask("POST", f"{_path(match_id)}/seats", Match, SeatCount(seats))
+
+    async def close_seats(self, match_id: str) -> Match:
+        """Take no more players in the caller's own anytime challenge."""
+        return await self._ask("POST", f"{_path(match_id)}/close", Match)
+
     async def start(self, match_id: str) -> Match:
-        """Start the caller's own race with seats to spare."""
+        """Start the caller's own race, even with seats to spare."""
         return await self._ask("POST", f"{_path(match_id)}/start", Match)
 
     async def withdraw(self, match_id: str) -> Match:
