@@ -4,7 +4,7 @@ import { followSwaps } from "./account/swaps.js";
 import { byId, fill, h } from "./lib/dom.js";
 import { startRouter } from "./lib/router.js";
 import { session } from "./lib/session.js";
-import { prefixed } from "./lib/site.js";
+import { currentPath, prefixed } from "./lib/site.js";
 import { ROUTES } from "./routes.js";
 import { icon } from "./ui/icons.js";
 
@@ -15,8 +15,29 @@ const NAV = /** @type {const} */ ([
   ["/games", "My games", "list"],
 ]);
 
+// Nobody stands by these, and they take the whole window.
+const SCREENS = /^\/c\/.+\/(screen|overlay)$/;
+
+/** @type {{playerId?: string, end: AbortController}} */
+let inbox = { end: new AbortController() };
+
+/** A stranger has no inbox, and is spared its code. @param {Wire.Me | null} me */
+function followInboxOf(me) {
+  if (me?.id === inbox.playerId || SCREENS.test(currentPath())) return;
+  inbox.end.abort();
+  inbox = { playerId: me?.id, end: new AbortController() };
+  const { signal } = inbox.end;
+  if (!me) return;
+  // Every page works without it.
+  import("./inbox/follow.js").then(
+    ({ followInbox }) => signal.aborted || followInbox(signal),
+    () => {},
+  );
+}
+
 /** @param {Wire.Me | null} me */
 function showPlayer(me) {
+  followInboxOf(me);
   fill(byId("whoami"), icon("person"), h("bdi", {}, me?.name ?? "Settings"));
   byId("whoami").ariaLabel = me && `${me.name}: settings`;
 }

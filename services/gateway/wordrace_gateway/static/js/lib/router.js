@@ -45,9 +45,18 @@ export function interrupt(element) {
   byId("main").focus({ preventScroll: true });
 }
 
+let [pageTitle, titleNews] = [document.title, ""];
+
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = title === "Wordrace" ? title : `${title} · Wordrace`;
+  pageTitle = title === "Wordrace" ? title : `${title} · Wordrace`;
+  document.title = titleNews + pageTitle;
+}
+
+/** It goes before every page's title. @param {string} news */
+export function setTitleNews(news) {
+  titleNews = news && `${news} `;
+  document.title = titleNews + pageTitle;
 }
 
 async function show() {

@@ -23,5 +23,7 @@ export function setServerTime(now) {
   serverAheadMs = Date.parse(now) - performance.now();
 }
 
+export const serverNowMs = () => performance.now() + serverAheadMs;
+
 /** @param {string} moment */
-export const msUntil = (moment) => Date.parse(moment) - performance.now() - serverAheadMs;
+export const msUntil = (moment) => Date.parse(moment) - serverNowMs();

@@ -37,11 +37,43 @@ export function withChanges(match, changes) {
 /** @param {Wire.Match} match */
 export const ownSeat = (match) => match.seats.find((seat) => seat.seat === match.you) ?? null;
 
-/** Somebody with the link can still take a seat. @param {Wire.Match} match */
+/** A seat can still be taken, by anyone or by the player that it is kept for. @param {Wire.Match} match */
 export const seatsOpen = (match) =>
   !match.rated &&
   match.seats.length < match.capacity &&
   match.status === (match.pace === "live" ? "waiting" : "playing");
+
+/** Anyone with the link can take a seat. @param {Wire.Match} match */
+export const hasFreeSeat = (match) =>
+  seatsOpen(match) && (match.free_seats ?? +!match.rematch_of) > 0;
+
+/** @param {Wire.Match} match @param {string | undefined} playerId */
+export const isInvited = ({ invited = [] }, playerId) => invited.some(({ id }) => id === playerId);
+
+/** @param {Wire.Match} match @param {string | undefined} playerId */
+export const wasRemoved = ({ removed_ids: removed = [] }, playerId) =>
+  removed.some((id) => id === playerId);
+
+/** @param {Wire.Match} match @param {string | undefined} playerId */
+export const maySit = (match, playerId) =>
+  isInvited(match, playerId) || (hasFreeSeat(match) && !wasRemoved(match, playerId));
+
+/** @param {Wire.Match} match */
+export const hostOf = (match) => match.host ?? match.seats[0].player;
+
+/** @param {Wire.Match} match */
+export const isHost = (match) => ownSeat(match)?.player.id === hostOf(match).id;
+
+/**
+ * The match with each seat's true score, where its board is shown in step. A rated player races the
+ * ghost alone.
+ * @param {Wire.Match} match @returns {Wire.Match}
+ */
+export function withLiveScores(match) {
+  if (match.view !== "fair" || (match.rated && match.you != null)) return match;
+  const seats = match.seats.map((seat) => ({ ...seat, score: seat.live_score ?? seat.score }));
+  return { ...match, seats };
+}
 
 /** From version 2 of the rules, an earlier resigner ranks lower. @param {Wire.Match} match */
 export const resignsInOrder = ({ rules = 1 }) => rules > 1;
@@ -69,8 +101,8 @@ export function leaders(match) {
 
 /** @typedef {"round" | "cancelled" | "result" | "invitation" | "searching" | "lobby" | "waiting" | "race"} Phase */
 
-/** @param {Wire.Match} match @param {boolean} watching chose not to take a seat @returns {Phase} */
-export function phaseOf(match, watching) {
+/** @param {Wire.Match} match @param {boolean} watching chose not to take a seat @param {string} [meId] @returns {Phase} */
+export function phaseOf(match, watching, meId) {
   const own = ownSeat(match);
   if (match.tournament_id) {
     const over = match.status === "finished" || match.status === "cancelled";
@@ -78,7 +110,7 @@ export function phaseOf(match, watching) {
   }
   if (match.status === "cancelled") return "cancelled";
   if (match.status === "finished") return "result";
-  if (!own && !watching && seatsOpen(match)) return "invitation";
+  if (!own && !watching && maySit(match, meId)) return "invitation";
   if (match.status === "waiting") return match.rated && own ? "searching" : "lobby";
   if (own?.finished && match.mode === "challenge" && seatsOpen(match)) return "waiting";
   return "race";

@@ -9,7 +9,7 @@ import { button, dialog, iconButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { alerts } from "./alerts.js";
 import { raceClock } from "./clock.js";
-import { leaders, ownSeat, seatsOpen } from "./fold.js";
+import { hasFreeSeat, leaders, ownSeat, seatsOpen, wasRemoved, withLiveScores } from "./fold.js";
 import { invitePanel } from "./invite.js";
 import { openMenu } from "./menu.js";
 import { seatPanels } from "./seats.js";
@@ -26,7 +26,7 @@ export function standing(match) {
   if (match.tournament_id) return "Tournament round";
   if (match.mode !== "challenge")
     return `${modeName(match.mode)} · ${match.mode === "daily" && match.date ? dayText(match.date) : gameTitle(match)}`;
-  if (match.seats.length < 2) return "Set a score to beat";
+  if (match.seats.length < 2) return own ? "Set a score to beat" : "Setting a score to beat";
   const winner = match.won_by == null ? null : match.seats[match.won_by];
   if (winner) return winner === own ? "You've won" : `${isolated(winner.player.name)} has won`;
   if (own?.resigned) return "You resigned. The race goes on";
@@ -68,7 +68,7 @@ function announceRivals(before, now) {
 /** @param {Scene} scene @returns {PhaseView} */
 export function race(scene) {
   const { game, signal, crowd } = scene;
-  let { match } = scene;
+  let match = withLiveScores(scene.match);
   const player = match.you == null ? null : game.playerView(scene.send, signal);
   const panels = seatPanels(game, signal, player ? "Rivals" : "Players");
   const timer = raceClock(match, signal);
@@ -83,8 +83,12 @@ export function race(scene) {
   const [backTo, backName] =
     match.tournament_id && !crowd ? [`/t/${match.tournament_id}`, "Tournament"] : ["/", "Home"];
 
-  if (!player && !scene.watching && match.mode === "challenge")
-    toast("This race is full, so you're watching.");
+  const track = !player && match.seats[0].live_score != null && scene.later?.broadcast(match);
+
+  if (!player && !scene.watching && match.mode === "challenge" && !wasRemoved(match, scene.meId)) {
+    const why = seatsOpen(match) ? "Its seats are kept for others" : "This race is full";
+    toast(`${why}, so you're watching.`);
+  }
 
   const element = h(
     "section",
@@ -100,11 +104,13 @@ export function race(scene) {
         "bar-end",
         archived && matchTabs(match, signal),
         invite,
+        scene.embedded,
         timer.clock,
         iconButton("menu", "Menu", () => openMenu(scene, match)),
       ),
     ),
     player && news.element,
+    track && track.element,
     h(
       "div",
       "track",
@@ -120,10 +126,12 @@ export function race(scene) {
     refused: player?.refused,
     settled: async () => void (await Promise.all([player?.settled(), sleep(LINGER_MS)])),
     update(now, pending) {
-      announceRivals(match, now);
-      match = now;
+      const before = match;
+      match = withLiveScores(now);
+      announceRivals(before, match);
+      if (track) track.update(match);
       const own = ownSeat(match);
-      invite.hidden = !own || !seatsOpen(match);
+      invite.hidden = !own || !hasFreeSeat(match);
       timer.update(match);
       news.update(match, pending);
       redraw(lead, standing(match), () => standing(match));

@@ -1,7 +1,6 @@
 // A finished match: who won, how, and what to do next.
 
 import { gameTitle, listingOf, modeName } from "../games/catalog.js";
-import { announce } from "../lib/announce.js";
 import { queryString } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { dayText, listText, points } from "../lib/format.js";
@@ -10,20 +9,25 @@ import { every, msUntil } from "../lib/time.js";
 import { button, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { keepPlayerOffer } from "../ui/keep-player.js";
+import { isFormer } from "../ui/players.js";
 import { share } from "../ui/share.js";
 import { liveRecord } from "../ui/statistics.js";
+import { challengeButton } from "./challenging.js";
 import { finishingOrder } from "./finish.js";
 import { ownSeat, wonAlone } from "./fold.js";
 import { matchUrl } from "./invite.js";
+import { rematchControls } from "./rematch.js";
 import { resultBoard } from "./result-board.js";
 import { whenOut } from "./reveal.js";
-import { quickMatch, rematch, startMatch } from "./start.js";
+import { seriesTerm, seriesText } from "./series.js";
+import { quickMatch, startMatch } from "./start.js";
 import { matchTabs } from "./tabs.js";
 
 /** @import { Game } from "../games/types.js" */
 /** @import { PhaseView, Scene } from "./screen.js" */
 
 const LOOK_MS = 1000;
+const MAX_RIVALS = 7;
 
 /** @param {Wire.Match} match */
 function headline(match) {
@@ -46,6 +50,16 @@ function shareUrl(match) {
   return publicLink(`/daily/${match.game}${queryString({ date })}`);
 }
 
+/** The others in it, or with none, a friend by a link. @param {Wire.Match} match */
+function challengeOf({ game, level, seats, you }) {
+  if (!listingOf(game)?.modes.includes("challenge")) return null;
+  const others = seats.filter(({ seat, player }) => seat !== you && !isFormer(player));
+  // A spectator who asked all of a full race would have no seat left.
+  const rivals = others.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0)).slice(0, MAX_RIVALS);
+  const wish = { game, level, rivals: rivals.map(({ player }) => player) };
+  return challengeButton("", wish, rivals.length ? "Challenge" : "Challenge a friend");
+}
+
 /** @param {Wire.Match} match @param {Game} game */
 function nextSteps(match, game) {
   const own = ownSeat(match);
@@ -54,25 +68,16 @@ function nextSteps(match, game) {
   const boast = own ? game.boast(match, own) : headline(match);
   return [
     own &&
-      mode === "challenge" &&
-      button(
-        "primary big",
-        [icon("again"), match.next_match_id ? "Accept the rematch" : "Rematch"],
-        () => rematch(id),
-      ),
-    own &&
       mode === "endless" &&
       button("primary big", [icon("again"), "Play again"], () =>
         startMatch({ game: match.game, mode, level }),
       ),
-    !own &&
-      match.next_match_id &&
-      linkButton("primary", "Watch the rematch", `/m/${match.next_match_id}?watch`),
     !own && mode === "daily" && linkButton("primary", "Play today's", `/daily/${match.game}`),
     own && match.rated && button("", [icon("bolt"), "New rival"], () => quickMatch(match)),
     button(own && mode === "daily" ? "primary big" : "", [icon("share"), "Share"], () =>
       share(`Wordrace: ${gameTitle(match)} ${modeName(mode)}${when}\n${boast}`, shareUrl(match)),
     ),
+    challengeOf(match),
     match.seed
       ? linkButton("", [icon("play"), "Replay"], `/m/${id}/replay`)
       : h("p", "quiet", `The replay comes out ${whenOut(match)}.`),
@@ -80,7 +85,10 @@ function nextSteps(match, game) {
 }
 
 /** @param {Scene} scene @returns {PhaseView} */
-export function result({ match: first, game, signal, reconnect }) {
+export function result(scene) {
+  const { match: first, game, signal, reconnect } = scene;
+  const rematch = rematchControls(scene);
+  const series = h("p", "series");
   const racing = first.mode === "challenge";
   const title = h("h1", { tabindex: -1 });
   const order = h("ol", { class: "finish", "aria-label": "Finishing order", hidden: !racing });
@@ -88,7 +96,6 @@ export function result({ match: first, game, signal, reconnect }) {
   const outcome = h("div");
   const proof = h("div", "proof");
   const player = ownSeat(first)?.player;
-  let offered = first.next_match_id;
   // Nothing is sent when a Daily's seed comes out, so the page asks for itself.
   let closesAt = first.seed ? null : first.day?.closes_at;
   every(LOOK_MS, signal, () => {
@@ -114,10 +121,17 @@ export function result({ match: first, game, signal, reconnect }) {
             gameTitle(first),
             first.rated ? "Rated" : modeName(first.mode),
             first.date && dayText(first.date),
+            seriesTerm(first),
           ].map((term) => term && h("span", {}, term)),
         ),
       ),
-      h("div", "stack", order, racing ? [actions, outcome] : [outcome, actions], proof),
+      h(
+        "div",
+        "stack",
+        order,
+        racing ? [series, rematch.element, actions, outcome] : [outcome, actions],
+        proof,
+      ),
     ),
     h(
       "div",
@@ -135,11 +149,13 @@ export function result({ match: first, game, signal, reconnect }) {
     element,
     update(match) {
       const featured = ownSeat(match) ?? match.seats[match.winners[0] ?? 0];
-      if (match.next_match_id && !offered) announce("A rematch is on offer.");
-      offered = match.next_match_id;
+      if (racing) rematch.update(match);
+      redraw(series, seriesText(match), () => seriesText(match));
       redraw(title, headline(match), () => headline(match));
       redraw(order, match.seats, () => racing && finishingOrder(match));
-      redraw(actions, [match.next_match_id, match.seed], () => nextSteps(match, game));
+      redraw(actions, [match.seats.map(({ player }) => player), match.seed], () =>
+        nextSteps(match, game),
+      );
       redraw(outcome, match, () => game.outcome(match, featured));
       redraw(proof, match.seed, () =>
         h(

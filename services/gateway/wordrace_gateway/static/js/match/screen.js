@@ -2,22 +2,24 @@
 
 import { gameTitle } from "../games/catalog.js";
 import { loadGame, noView } from "../games/view.js";
+import { showing } from "../inbox/state.js";
 import { toast } from "../lib/announce.js";
 import { fill, h } from "../lib/dom.js";
-import { setTitle, showAgain } from "../lib/router.js";
+import { reloadRelease, setTitle, showAgain } from "../lib/router.js";
+import { whoAmI } from "../lib/session.js";
 import { sound } from "../lib/sound.js";
 import { after } from "../lib/time.js";
 import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
-import { cancelled } from "./cancelled.js";
 import { connect } from "./connection.js";
-import { ownSeat, phaseOf, wonAlone } from "./fold.js";
-import { invitation, lobby, searching, waiting } from "./lobby.js";
+import { ownSeat, phaseOf, seatsOpen, wonAlone } from "./fold.js";
+import { invitation } from "./invitation.js";
+import { lobby } from "./lobby.js";
 import { race } from "./race.js";
-import { result } from "./result.js";
-import { round } from "./round.js";
+import { searching } from "./searching.js";
 
 /** @import { Game } from "../games/types.js" */
 /** @import { Phase } from "./fold.js" */
+/** @typedef {typeof import("./later-views.js")} Later */
 
 /**
  * @typedef {object} Scene what a phase's view is given
@@ -25,7 +27,10 @@ import { round } from "./round.js";
  * @property {Game} game
  * @property {AbortSignal} signal ends with the phase
  * @property {boolean} watching the viewer came to watch, and not to play
+ * @property {string} [meId] the viewer's player, seated or not
  * @property {Crowd} [crowd]
+ * @property {HTMLElement} [embedded] the control of a page that chooses for itself which match to show
+ * @property {Later | null} later
  * @property {(intent: import("./connection.js").Intent) => void} send
  * @property {() => void} reconnect
  * @property {(join: () => Promise<unknown>) => Promise<void>} takeSeat
@@ -42,17 +47,19 @@ import { round } from "./round.js";
  * @property {(error: Wire.Error) => void} [refused]
  */
 
-/** @type {Record<Phase, (scene: Scene) => PhaseView>} */
-const VIEWS = { cancelled, invitation, lobby, race, result, round, searching, waiting };
+/** @type {Partial<Record<Phase, (scene: Scene) => PhaseView>>} */
+const FIRST_VIEWS = { invitation, lobby, race, searching };
+const loadLater = () => import("./later-views.js");
 // Most gaps are over sooner than this, and moves are queued through them.
 const QUIET_GAP_MS = 700;
 
 /**
  * @param {string} id
  * @param {AbortSignal} pageSignal
- * @param {{watching?: boolean, crowd?: Crowd, onOver?: (match?: Wire.Match) => void}} [options]
+ * @param {Pick<Partial<Scene>, "watching" | "crowd" | "embedded"> & {onOver?: (match?: Wire.Match) => void, onChange?: (match: Wire.Match) => void}} [options]
  */
-export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } = {}) {
+export function matchScreen(id, pageSignal, options = {}) {
+  const { watching = false, crowd, embedded, onOver, onChange } = options;
   const body = h("div", "phase", loading());
   const banner = h("p", { class: "reconnecting", role: "status" });
   const life = new AbortController();
@@ -66,9 +73,30 @@ export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } 
   let changing = false;
   let connected = false;
   let joining = false;
+  /** @type {string | undefined} */
+  let meId;
+  showing(id, signal);
 
   /** @param {Wire.Match} match */
-  const keyOf = (match) => `${phaseOf(match, watching)}:${match.you}`;
+  const keyOf = (match) => `${phaseOf(match, watching, meId)}:${match.you}`;
+
+  /** Who the viewer is matters only while they have no seat, and might be offered one. */
+  async function identify() {
+    const { match } = latest;
+    if (match.you != null) meId = match.seats[match.you].player.id;
+    else if (seatsOpen(match) || match.status === "waiting" || match.status === "cancelled")
+      meId = (await whoAmI().catch(() => null))?.id;
+  }
+
+  /** An invitation is often a first visit, and must be small. A race must never wait for them. */
+  async function laterViews() {
+    const { match } = latest;
+    const phase = phaseOf(match, watching, meId);
+    if (!FIRST_VIEWS[phase] || (phase === "race" && match.you == null))
+      return loadLater().catch(reloadRelease);
+    if (phase !== "invitation") loadLater().catch(() => {});
+    return null;
+  }
 
   /**
    * A new guest's socket is a spectator's until it is opened again, and may hear of the start first.
@@ -87,18 +115,25 @@ export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } 
   }
 
   async function changePhase() {
-    const [game] = await Promise.all([loadGame(latest.match.game), shown?.view.settled?.()]);
+    const loading = loadGame(latest.match.game);
+    const [game] = await Promise.all([loading, shown?.view.settled?.(), identify()]);
+    let [key, later] = ["", /** @type {Later | null} */ (null)];
+    while (key !== keyOf(latest.match)) {
+      key = keyOf(latest.match);
+      later = await laterViews();
+    }
     if (signal.aborted) return;
     if (!game) return giveUp(noView(latest.match.game));
     const { match, pending } = latest;
-    const phase = phaseOf(match, watching);
+    const phase = phaseOf(match, watching, meId);
     const first = !shown;
     shown?.end.abort();
     const end = new AbortController();
     const { send, reopen: reconnect } = connection;
-    const scene = { match, game, signal: end.signal, watching, crowd, send, reconnect, takeSeat };
-    const view = VIEWS[phase](scene);
-    shown = { key: keyOf(match), view, end };
+    const viewer = { watching, meId, crowd, embedded, send, reconnect, takeSeat };
+    const views = /** @type {Required<typeof FIRST_VIEWS>} */ ({ ...FIRST_VIEWS, ...later });
+    const view = views[phase]({ match, game, signal: end.signal, later, ...viewer });
+    shown = { key, view, end };
     view.update?.(match, pending);
     fill(body, view.element);
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -132,6 +167,7 @@ export function matchScreen(id, pageSignal, { watching = false, crowd, onOver } 
   const connection = connect(id, signal, {
     state(match, pending) {
       latest = { match, pending };
+      onChange?.(match);
       shown?.view.update?.(match, pending);
       joining &&= match.you == null;
       if (joining || changing || shown?.key === keyOf(match)) return;

@@ -12,6 +12,9 @@ const MAX_OPEN_MATCHES = 50;
 export const STANDARD_CLOCK_S = 240;
 export const STRENGTHS = /** @type {const} */ (["novice", "adept", "master"]);
 
+/** Nothing unless it is a house bot. @param {Wire.Player} player */
+export const strengthOf = ({ id }) => STRENGTHS.find((each) => id === `house${each}`);
+
 /** @param {() => Promise<Wire.Match>} ask @param {{replace?: boolean}} [options] */
 async function enter(ask, options) {
   await ensurePlayer();
@@ -30,9 +33,6 @@ export function raceBot({ game, level }, options) {
   const strength = STRENGTHS.find((each) => each === pref("bot")) ?? "adept";
   return enter(() => api.newMatch({ game, level, mode: "challenge", bots: [strength] }), options);
 }
-
-/** @param {string} id */
-export const rematch = async (id) => go(`/m/${(await api.act(id, "rematch")).id}`);
 
 /** Carry on with this level's Endless game, or else begin one. @param {Table} table */
 export const playEndless = ({ game, level }) =>

@@ -7,34 +7,22 @@ import { fill, h } from "../lib/dom.js";
 import { dayText } from "../lib/format.js";
 import { loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
-import { setServerTime } from "../lib/time.js";
-import { pageHead, panel } from "../ui/layout.js";
-import { matchRow } from "../ui/match-list.js";
+import { setServerTime, sleep } from "../lib/time.js";
+import { pageHead } from "../ui/layout.js";
 import { publicTournaments } from "../ui/tournament-list.js";
 import { soloCards } from "./home/cards.js";
 import { gameNight } from "./home/game-night.js";
 import { hero } from "./home/hero.js";
+import { rivalsPanel } from "./home/rivals.js";
 
-const OPEN_GAMES_SHOWN = 3;
+// The page waits this long for what needs the player, which would otherwise push it down.
+const OWN_WAIT_MS = 600;
 const TOURNAMENTS_SHOWN = 4;
 
-/** @param {HTMLElement} element */
-async function showOpenGames(element) {
+/** A stranger has none, and is spared the code. @param {HTMLElement} first @param {HTMLElement} last @param {AbortSignal} signal */
+async function ownGames(first, last, signal) {
   const me = await whoAmI();
-  const open = me && (await api.myMatches({ state: "open", limit: OPEN_GAMES_SHOWN }));
-  if (!open?.matches.length) return;
-  fill(
-    element,
-    panel(
-      "Carry on",
-      h(
-        "ul",
-        "match-list",
-        open.matches.map((match) => matchRow(match, me?.id)),
-      ),
-    ),
-  );
-  element.hidden = false;
+  if (me) await (await import("./home/own-games.js")).showOwnGames(me.id, first, last, signal);
 }
 
 /** @type {import("../lib/router.js").Page} */
@@ -42,6 +30,9 @@ export default async function homePage({ signal }) {
   const [today] = await Promise.all([api.today(), loadRules()]);
   setServerTime(today.now);
   const night = gameNight();
+  const [first, last] = [h("div", "optional"), h("div", "optional")];
+  // Races need no database, so the page stands without these lists.
+  const own = Promise.race([ownGames(first, last, signal).catch(() => {}), sleep(OWN_WAIT_MS)]);
   const games = await Promise.all(
     playableGames().map(async (game) => ({
       ...game,
@@ -51,9 +42,6 @@ export default async function homePage({ signal }) {
   if (!games.length) return noGames();
   const raced = games.filter(({ modes }) => modes.includes("challenge"));
   const solo = h("div", "stack");
-  const open = h("div", { hidden: true });
-  // Races need no database, so the page stands without this list.
-  showOpenGames(open).catch(() => {});
   const tournaments = publicTournaments(TOURNAMENTS_SHOWN);
   tournaments.refresh();
 
@@ -68,13 +56,16 @@ export default async function homePage({ signal }) {
   }
   showDay(today);
   onNewDay(today, signal, showDay);
+  await own;
   return h(
     "div",
     { class: "stack", "data-title": "Wordrace" },
+    first,
     raced.length > 0 && (await night),
     raced.length ? hero(raced) : pageHead("Play"),
+    raced.length > 0 && rivalsPanel(),
     tournaments.element,
     solo,
-    open,
+    last,
   );
 }

@@ -20,6 +20,12 @@ const WINDOWS = [
   ["all", "All time"],
 ];
 
+/** @type {[string, string][]} */
+const POOLS = [
+  ["", "People"],
+  ["bots", "Bots"],
+];
+
 /** Only races are rated. @param {string} game @returns {[string, string][]} */
 function modeOptions(game) {
   const modes = listingOf(game)?.modes ?? [];
@@ -33,7 +39,8 @@ function nearestBoard(wanted) {
   const game = (chooseGame(runningGames(), wanted.game) ?? runningGames()[0]).id;
   const level = levelOf(game, wanted.level ?? null).id;
   const [mode] = modeOptions(game).find(([id]) => id === wanted.mode) ?? modeOptions(game)[0];
-  if (mode === "ratings") return { game, mode, level };
+  if (mode === "ratings")
+    return { game, mode, level, pool: wanted.pool === "bots" ? "bots" : null };
   const [window] = WINDOWS.find(([id]) => id === wanted.window) ?? [
     mode === "daily" ? "day" : "all",
   ];
@@ -86,7 +93,7 @@ export default async function leaderboardsPage({ query, signal }) {
           view,
         ),
         text,
-        board[key] === id,
+        (board[key] ?? "") === id,
       ]),
     );
 
@@ -112,7 +119,7 @@ export default async function leaderboardsPage({ query, signal }) {
       filter("Game", "game", gameOptions(runningGames())),
       filter("Mode", "mode", modeOptions(board.game)),
       filter("Level", "level", levelOptions(board.game)),
-      board.window && filter("Period", "window", WINDOWS),
+      board.window ? filter("Period", "window", WINDOWS) : filter("Players", "pool", POOLS),
     ),
     board.window && board.window !== "all" && datePicker(board, today, view),
     h(

@@ -1,10 +1,15 @@
 import { gameTitle, modeName } from "../games/catalog.js";
+import { rivals } from "../inbox/api.js";
+import { confirmBlock, unblockButton } from "../inbox/blocking.js";
 import { Problem, api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { plural, ratingText } from "../lib/format.js";
+import { showAgain } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
-import { linkButton } from "../ui/controls.js";
+import { challengeButton } from "../match/challenging.js";
+import { strengthOf } from "../match/start.js";
+import { button, linkButton } from "../ui/controls.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { pagedMatches } from "../ui/match-list.js";
 import { homeLink, notice } from "../ui/notices.js";
@@ -25,6 +30,18 @@ function bestGameLink({ top_match_id: top, best_match_id: ranked }) {
   return id && h("a", { href: `/m/${id}?watch` }, "See the best game");
 }
 
+/** @param {Wire.Player} player @param {Wire.PlayerList | null} blocks null for a stranger */
+function actions(player, blocks) {
+  if (blocks?.players.some(({ id }) => id === player.id))
+    return h("div", "actions", h("span", "tag", "Blocked"), unblockButton(player, showAgain));
+  return h(
+    "div",
+    "actions",
+    challengeButton("primary", { rivals: [player] }),
+    blocks && !strengthOf(player) && button("", "Block", () => confirmBlock(player, showAgain)),
+  );
+}
+
 /** @type {import("../lib/router.js").Page} */
 export default async function profilePage({ params: [id] }) {
   const [profile, me] = await Promise.all([
@@ -36,13 +53,14 @@ export default async function profilePage({ params: [id] }) {
     const why = "They may no longer play here, or the link may be incomplete.";
     return notice("GONE", "No such player", why, homeLink());
   }
-  const [history, versus] = await Promise.all([
+  const [history, versus, blocks] = await Promise.all([
     pagedMatches(
       (cursor) => api.matchesOf(id, { cursor, limit: PAGE_ROWS }),
       id,
       h("p", "quiet", "No public games yet."),
     ),
     me && me.id !== id ? api.versus(me.id, id) : null,
+    me && me.id !== id ? rivals.blocked() : null,
   ]);
   const ratings = profile.ratings.map((each) =>
     figure(`${gameTitle(each)} · ${plural(each.games, "race")}`, ratingText(each.rating)),
@@ -50,7 +68,10 @@ export default async function profilePage({ params: [id] }) {
   return h(
     "div",
     { class: "stack", "data-title": profile.player.name },
-    pageHead(playerName(profile.player), me?.id === id && linkButton("", "Settings", "/me")),
+    pageHead(
+      playerName(profile.player),
+      me?.id === id ? linkButton("", "Settings", "/me") : actions(profile.player, blocks),
+    ),
     h(
       "div",
       "columns-2",

@@ -1,5 +1,6 @@
 import { devicesPanel, signOut } from "../account/devices.js";
 import { runningGames } from "../games/catalog.js";
+import { challengesPanel } from "../inbox/blocking.js";
 import { toast } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -129,7 +130,7 @@ export default async function settingsPage({ signal }) {
     pageHead("Settings", me && linkButton("", "My profile", `/p/${me.id}`)),
     banned ? bannedPanel() : namePanel(me),
     panel("This device", h("div", "actions", themeChoice(), soundChoice())),
-    me && [devicesPanel(me, signal), proPanel(me)],
+    me && [challengesPanel(me), devicesPanel(me, signal), proPanel(me)],
     (me || banned) && dataPanel(),
   );
 }

@@ -9,20 +9,21 @@ import { counter } from "./counter.js";
 import { colourOf, nameOf, silksOf } from "./parts.js";
 import { movingRows } from "./rows.js";
 
-/** @import { Racer } from "../tournament/ranks.js" */
-/** @typedef {Racer & {distance: number}} Runner */
+/** @typedef {Pick<Wire.Standing, "entrant" | "player" | "played" | "finished" | "letters_used" | "letters_left">} Entry */
+/** @typedef {{standing: Entry, rank: number, score: number | null}} Runnable */
+/** @typedef {Runnable & {distance: number}} Runner */
 
 const LANES = 8;
 const RUN_MS = 450;
 // How far the leader is from the start, with the first word of the round.
 const HEAD_START = 0.35;
 
-/** @param {Wire.Standing} standing */
+/** @param {Entry} standing */
 function progressOf({ finished, letters_used: used = 0, letters_left: left = 0 }) {
   return finished ? 1 : used / (used + left || 1);
 }
 
-/** @param {Racer[]} racers @returns {Runner[]} */
+/** @param {Runnable[]} racers @returns {Runner[]} */
 function runnersOf(racers) {
   const moving = racers.map(({ standing }) => standing).filter(({ played }) => played);
   const progress = moving.reduce((sum, each) => sum + progressOf(each), 0) / (moving.length || 1);
@@ -30,7 +31,7 @@ function runnersOf(racers) {
   return racers.map((racer) => ({ ...racer, distance: (racer.score ?? 0) * perPoint }));
 }
 
-/** @param {Wire.Standing} standing */
+/** @param {Entry} standing */
 function stateText({ played, finished, letters_left: left }) {
   if (finished) return played ? "finished" : "sat out";
   return left === undefined ? "" : `${left} left`;
@@ -115,7 +116,7 @@ export function raceTrack() {
   const element = h("div", "course", lanes.element, rest.element);
   return {
     element,
-    /** @param {Racer[]} racers */
+    /** @param {Runnable[]} racers */
     show(racers) {
       const runners = runnersOf(racers);
       // A pack of one would take as much room as their own lane.

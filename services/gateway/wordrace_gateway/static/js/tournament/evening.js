@@ -4,6 +4,7 @@ import { isLively } from "../club/agenda.js";
 import { hosts, isOver } from "../club/facts.js";
 import { enteredLobbies } from "../club/memory.js";
 import { loadGame } from "../games/view.js";
+import { showing } from "../inbox/state.js";
 import { toast } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -50,6 +51,7 @@ export function evening(id, room, signal, page) {
   /** The player's latest round that is over, with its match once that is known. @type {{id: string, match: Wire.Match | null} | null} */
   let done = null;
   let connected = true;
+  showing(id, signal);
 
   /** @param {string | null} matchId */
   function takeWindow(matchId) {

@@ -2,26 +2,42 @@
 
 import { gameTitle, modeName, titleOf } from "../games/catalog.js";
 import { h, unseen } from "../lib/dom.js";
-import { dayText, listText, momentText, ordinal, points, signed } from "../lib/format.js";
+import { dayText, isolated, listText, momentText, ordinal, points, signed } from "../lib/format.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 
 /** @import { Child } from "../lib/dom.js" */
 
+/** @param {Wire.MatchSummary} match */
+export const needsPlayer = ({ mode, turn }) =>
+  mode === "challenge" && (turn === "yours" || turn === "start");
+
+/** @param {Wire.MatchSummary} match @param {Wire.SeatSummary} own @returns {Child[]} */
+function openState({ mode, status, turn, seats, capacity, invited = [] }, own) {
+  if (mode !== "challenge") return ["Running"];
+  const ownFirst = [own, ...seats.filter((seat) => seat !== own)];
+  const scores = ownFirst.map(({ score_so_far: score }) => score);
+  const note = scores.some((score) => score != null)
+    ? scores.map(points).join(" v ")
+    : `${seats.length} of ${capacity} seats`;
+  if (turn === "yours") return ["Your turn", note];
+  if (turn === "start") return ["Yours to start", note];
+  const toPlay = invited.length + seats.filter(({ finished }) => finished === false).length;
+  if (turn === "theirs" && toPlay) return ["Their turn", note];
+  return [status === "waiting" || seats.length < capacity ? "Waiting" : "Running", note];
+}
+
 /** @param {Wire.MatchSummary} match @param {Wire.SeatSummary | undefined} own @returns {Child[]} */
 function state(match, own) {
-  if (match.status === "cancelled") return [match.tournament_id ? "No score" : "Cancelled"];
+  if (match.status === "cancelled") {
+    const declined = match.declined?.length && match.seats.length === 1 && match.capacity === 2;
+    return [match.tournament_id ? "No score" : declined ? "Declined" : "Cancelled"];
+  }
   if (match.tournament_id)
     return [match.status === "finished" ? points(match.seats[0]?.score) : "Running"];
   if (match.status !== "finished" && !own)
     return [[icon("eye"), ` ${match.spectators ?? 0}`, unseen(" watching")]];
-  if (match.status !== "finished") {
-    const seats = match.mode === "challenge" && `${match.seats.length} of ${match.capacity} seats`;
-    return [
-      match.status === "waiting" || match.seats.length < match.capacity ? "Waiting" : "Running",
-      seats,
-    ];
-  }
+  if (match.status !== "finished" && own) return openState(match, own);
   if (match.mode !== "challenge" || !own?.place) return [points(own?.score)];
   const shared = match.seats.some((seat) => seat !== own && seat.place === own.place);
   return [
@@ -33,9 +49,11 @@ function state(match, own) {
 /** @param {Wire.MatchSummary} match @param {string} [playerId] whose list this is */
 export function matchRow(match, playerId) {
   const own = match.seats.find((seat) => seat.player.id === playerId);
-  const names = match.seats
-    .filter((seat) => seat !== own)
-    .map(({ player }) => `\u2068${player.name}\u2069${player.bot ? " (bot)" : ""}`);
+  const seated = match.seats.filter((seat) => seat !== own).map(({ player }) => player);
+  const others = [...seated, ...(match.invited ?? [])];
+  const names = (others.length ? others : (match.declined ?? [])).map(
+    ({ name, bot }) => `${isolated(name)}${bot ? " (bot)" : ""}`,
+  );
   const title = !names.length
     ? match.tournament_id
       ? "Tournament round"
@@ -46,6 +64,7 @@ export function matchRow(match, playerId) {
   const details = [
     gameTitle(match),
     match.rated && "Rated",
+    match.best_of && `Best of ${match.best_of}`,
     match.date ? dayText(match.date) : own && momentText(match.created_at),
   ];
   const [headline, note] = state(match, own);
@@ -81,5 +100,5 @@ export async function pagedMatches(fetchPage, playerId, whenEmpty) {
     more.hidden = !cursor;
   }
   await addPage();
-  return list.children.length ? [list, more] : h("div", {}, whenEmpty);
+  return list.children.length || cursor ? [list, more] : h("div", {}, whenEmpty);
 }

@@ -10,8 +10,11 @@ export const playerName = (player) =>
 const FORMER_NAME = "Former player";
 
 /** @param {Wire.Player} player */
+export const isFormer = ({ name }) => name === FORMER_NAME;
+
+/** @param {Wire.Player} player */
 export const playerLink = (player) =>
-  player.name === FORMER_NAME
+  isFormer(player)
     ? h("span", "player former", playerName(player))
     : h("a", { class: "player", href: `/p/${player.id}` }, playerName(player));
 

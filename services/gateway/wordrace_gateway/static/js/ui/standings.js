@@ -9,7 +9,7 @@ import { icon } from "./icons.js";
 import { empty, explain } from "./notices.js";
 import { playerLink } from "./players.js";
 
-/** @typedef {{game: string, mode: string, level: string, window?: string, date?: string | null}} Board `mode` may be "ratings" */
+/** @typedef {{game: string, mode: string, level: string, window?: string, date?: string | null, pool?: string | null}} Board `mode` may be "ratings" */
 /** @typedef {Wire.LeaderboardEntry | Wire.RatingEntry} Entry */
 
 // A busy board changes many times a second.
@@ -64,7 +64,7 @@ function row(entry, own) {
  * @param {AbortSignal} signal
  */
 export function liveStandings(
-  { game, mode, level, window, date },
+  { game, mode, level, window, date, pool },
   { limit, cursor, around, meId, onPage },
   signal,
 ) {
@@ -78,7 +78,9 @@ export function liveStandings(
 
   /** @param {import("../lib/api.js").Query} paging @returns {Promise<{entries: Entry[], next_cursor: string | null}>} */
   const read = (paging) =>
-    rated ? api.ratings(path, paging) : api.leaderboard(path, { ...paging, window, date });
+    rated
+      ? api.ratings(path, { ...paging, pool })
+      : api.leaderboard(path, { ...paging, window, date });
   /** @param {Entry} entry */
   const isOwn = (entry) => entry.player.id === meId;
 
@@ -102,7 +104,7 @@ export function liveStandings(
     const page = await read({ limit, cursor, around });
     const entries = await withOwn(page.entries);
     const first = rated
-      ? "Play a quick match to get a rating."
+      ? `${pool ? "A bot plays" : "Play"} a quick match to get a rating.`
       : "The first score takes first place.";
     replayAt = nextReplayAt(entries);
     onPage?.(page.next_cursor, entries);
@@ -132,7 +134,7 @@ export function liveStandings(
     fetching = false;
   }
 
-  keepSocket(`/${rated ? "ratings" : "leaderboards"}/${path}/ws`, signal, {
+  keepSocket(`/${rated ? "ratings" : "leaderboards"}/${path}/ws${queryString({ pool })}`, signal, {
     up: refresh,
     frame: refresh,
   });

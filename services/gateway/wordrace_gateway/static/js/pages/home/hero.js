@@ -6,10 +6,10 @@ import { fill, h } from "../../lib/dom.js";
 import { label } from "../../lib/format.js";
 import { pref, setPref } from "../../lib/prefs.js";
 import { levelOf, levelOptions } from "../../lib/rules.js";
+import { openChallenge } from "../../match/challenging.js";
 import { STRENGTHS, quickMatch, raceBot } from "../../match/start.js";
 import { button, choice } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { openChallenge } from "./challenge.js";
 
 /** @import { Table } from "../../match/start.js" */
 /** @import { Offer } from "./cards.js" */

@@ -1,0 +1,72 @@
+// The inbox's items as rows, each with the answers that it takes.
+
+import { gameTitle, titleOf } from "../games/catalog.js";
+import { api } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { momentText, points } from "../lib/format.js";
+import { go } from "../lib/router.js";
+import { button } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { confirmBlock } from "./blocking.js";
+import { itemTitle } from "./words.js";
+
+/** @param {Wire.InboxItem} item */
+export const isInvitation = ({ state }) => state === "invited";
+
+/** @param {Wire.InboxItem} item @param {string} meId */
+function details({ state, at, match, tournament }, meId) {
+  if (!match) {
+    const startsAt = state === "open" && tournament?.starts_at;
+    const when = startsAt ? `Starts ${momentText(startsAt)}` : momentText(at);
+    return [state !== "finished" && tournament?.entered && "You're in", when];
+  }
+  const ownFirst = match.seats.toSorted(
+    (a, b) => +(b.player.id === meId) - +(a.player.id === meId),
+  );
+  const scores = state === "finished" && ownFirst.map(({ score }) => points(score)).join(" to ");
+  return [
+    match.seats.length === 2 && scores,
+    gameTitle(match),
+    state === "invited" && (match.pace === "live" ? "Live" : "Anytime"),
+    match.best_of && `Best of ${match.best_of}`,
+    momentText(at),
+  ];
+}
+
+/** @param {Wire.MatchSummary} match @param {Wire.Player | null | undefined} sender */
+function answers({ id, pace }, sender) {
+  const accept = () => api.act(id, "join").then(() => go(`/m/${id}`));
+  return h(
+    "div",
+    "actions",
+    button("primary small", pace === "live" ? "Accept" : "Play now", accept),
+    button("small", "Decline", () => api.act(id, "decline")),
+    sender && button("link", "Block", () => confirmBlock(sender)),
+  );
+}
+
+/** @param {Wire.InboxItem} item @param {string} meId @param {boolean} fresh */
+export function itemRow(item, meId, fresh = !item.read) {
+  const { match, match_id: matchId, tournament_id: tournamentId } = item;
+  return h(
+    "li",
+    `inbox-item ${match?.game ?? ""}`,
+    h(
+      "a",
+      { href: matchId ? `/m/${matchId}` : `/t/${tournamentId}` },
+      h(
+        "span",
+        { class: "emblem", "aria-hidden": true },
+        match ? titleOf(match.game)[0] : icon("cup"),
+      ),
+      h(
+        "span",
+        "what",
+        h("b", {}, itemTitle(item, meId)),
+        h("span", "quiet", details(item, meId).filter(Boolean).join(" · ")),
+      ),
+      fresh && h("span", "tag", "New"),
+    ),
+    match && isInvitation(item) && answers(match, item.sender),
+  );
+}
