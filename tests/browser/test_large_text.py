@@ -57,9 +57,14 @@ def test_with_large_text_every_control_is_in_reach(new_stack, visit, person, siz
     player.drop(endless, 30)
     player.move(endless, "resign")
     player.await_listed(endless, "over")
+    lobby = player.create(seats=3, start="manual", invite=[person(stack).id])
+    rival.join(lobby)
+    rival.create(invite=[player.id])
     for name, path, ready in [
         ("home", "/", ".hero"),
         ("board", "/leaderboards?mode=endless&me", ".standings .own"),
+        ("inbox", "/inbox", ".inbox-item .button"),
+        ("lobby", f"/m/{lobby}", ".grid-end"),
         ("archive", "/archive", ".day"),
         ("profile", f"/p/{player.id}", ".match-list"),
         ("rules", "/rules", "table"),

@@ -47,6 +47,7 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     host.locator(".hero").get_by_label("Hard").check()
     press(host, "Challenge a friend")
     inspect(host, "challenge-form")
+    host.get_by_label("Open", exact=True).check()
     press(host, "Create the race")
     heading(host, "Invite a friend")
     match_id = match_id_of(host)
@@ -105,8 +106,9 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
 
     press(host, "Rematch")
     heading(host, "Rematch offered")
+    expect(watcher.get_by_role("link", name="Watch the rematch")).to_be_visible()
     press(friend, "Accept the rematch")
-    watcher.get_by_role("link", name="Watch the rematch").click()
+    expect(watcher).not_to_have_url(re.compile(match_id))
     skip_countdown(stack, watcher, match_id_of(watcher))
     await_letter(friend)
     assert match_id_of(friend) == match_id_of(host) == match_id_of(watcher) != match_id

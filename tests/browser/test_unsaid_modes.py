@@ -174,7 +174,7 @@ def test_a_word_that_waits_is_marked_and_explained(stack, visit, person):
     page = visit(
         f"{stack.url}/m/{match_id}",
         player,
-        before=lambda page: page.route_web_socket("**/ws", lambda each: sockets.append(each)),
+        before=lambda page: page.route_web_socket("**/matches/*/ws", lambda ws: sockets.append(ws)),
     )
     wait_until(lambda: page.evaluate("true") and sockets)
     show("PLA", [])

@@ -1,18 +1,17 @@
 import asyncio
 import random
-import re
 import sys
 
 import pytest
 
+from tests.client.manual import examples
 from tests.faults.races import choose_move
-from tests.support.stack import CHECKOUT
 from wordrace.client import Client, Drop, Refused, WordraceError
 from wordrace.client.frames import MATCH
 
 
 async def test_the_bot_in_the_manual_plays_a_race_to_its_end(new_stack, tmp_path):
-    source, _ = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/bots.md").read_text(), re.S)
+    source = examples("bots.md")[0]
     assert len(source.splitlines()) < 30
     (tmp_path / "bot.py").write_text(source)
     stack = new_stack(leaderboards=0)

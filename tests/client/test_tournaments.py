@@ -1,13 +1,12 @@
 import asyncio
 import datetime as dt
-import re
 import sys
 from contextlib import AsyncExitStack, aclosing
 
 import pytest
 
+from tests.client.manual import examples
 from tests.gateway.clients import until
-from tests.support.stack import CHECKOUT
 from wordrace.client import Client, NewRound, Refused
 from wordrace_game.verify import verify
 
@@ -37,7 +36,7 @@ async def drop_and_resign(client, match_id, drops):
 
 
 async def test_the_bot_in_the_manual_plays_every_round_through_a_restart(stack, bob, tmp_path):
-    _, source = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/bots.md").read_text(), re.S)
+    source = examples("bots.md")[1]
     (tmp_path / "bot.py").write_text(source)
     club, made = await lobby(bob, rounds=[UNSAID, NewRound("suit_spell")])
     await bob.join_tournament(made)

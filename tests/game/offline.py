@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from wordrace_game.daily.prizes import Prizes
 from wordrace_game.installation.secret import Secret
+from wordrace_game.lobby.challenges import arranged
 from wordrace_game.lobby.new_matches import NewMatches
 from wordrace_game.match import lobby, records, views
 from wordrace_game.play.match_store import MatchStore
@@ -81,7 +82,8 @@ class OfflineMatch:
         maker = NewMatches(
             self._store, None, None, rulebooks, AllSwitchedOn(rules), SECRET, self._clock
         )
-        created = run(maker.challenge(NewMatch(game, "challenge", **options), self.now_ms))
+        request = NewMatch(game, "challenge", **options)
+        created = run(maker.challenge(request, self.now_ms))
         seed = hashlib.sha256(str(seed).encode()).hexdigest()
         rules, day = rulebooks[created.rules].games[game], day_of(NOON_MS)
         setup = finish(rules.set_up(mode, seed, rules.notices(SECRET.value, day)))
@@ -91,7 +93,8 @@ class OfflineMatch:
             ends_by_ms = day_end_ms(day) + 3_600_000 if timed else None
             solo = {"pace": "anytime", "capacity": 1, "clock_s": None, "date": day}
             created = replace(created, mode=mode, ends_by_ms=ends_by_ms, **solo)
-        self.do(lobby.create, [created], [Actor(player(0))], self._skill)
+        terms = [arranged(request, player(0))] if mode == "challenge" else []
+        self.do(lobby.create, [created, *terms], [Actor(player(0))], self._skill)
 
     def _clock(self):
         return self.now_ms

@@ -96,3 +96,25 @@ async def test_two_workers_pairing_at_once_seat_nobody_twice(rig):
     matches = [await workers[0].look({"id": key}) for key in {match["id"] for match in answers}]
     seats = collections.Counter(player for match in matches for player in seated(match))
     assert seats == {actor.id: 1 for actor in actors}
+
+
+async def test_two_who_are_kept_apart_never_meet_and_block_nobody_elses_race(rig):
+    first, successor = await rig.worker(), await rig.worker()
+    skills = [Skill(rating * 1000, 100_000, 9) for rating in (1000, 1500, 1510)]
+    seekers = [(ANN, ()), (BEN, (ANN.id, CAT.id)), (CAT, ())]
+    low, blocker, near = [
+        await first.ask(cmd.Seek(actor, "unsaid", "easy", skill, apart))
+        for (actor, apart), skill in zip(seekers, skills, strict=True)
+    ]
+    assert len({low["id"], blocker["id"], near["id"]}) == 3
+    rig.now_ms += 60_000
+    for match in (low, blocker, near):
+        await successor.ask(cmd.Presence(match["id"], here=True))
+    widening = asyncio.create_task(successor.handlers.quick_match.run())
+
+    async def paired():
+        return [each for match in (low, near) if len(each := seated(await first.look(match))) == 2]
+
+    assert sorted(*await until(paired)) == [ANN.id, CAT.id]
+    widening.cancel()
+    assert (await first.look(blocker))["status"] == "waiting"

@@ -1,8 +1,8 @@
 """Plays the games offline, on the server's own rules. docs/sim.md is the manual."""
 
-import datetime as dt
 import re
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from wordrace.client.errors import Refused
 from wordrace_game.match import views
@@ -17,9 +18,10 @@ from wordrace_game.match.state import Match as Table
 from wordrace_game.match.state import begin, evolve, position_after
 from wordrace_game.rulebooks import RULEBOOKS
 from wordrace_game.rules.abilities import Rehearsal
+from wordrace_game.rules.daily_draws import ARCHIVE_START
 from wordrace_game.rules.game import Game
 from wordrace_game.rules.moves import Move as RulesMove
-from wordrace_game.rules.moves import Resign, as_stored
+from wordrace_game.rules.moves import Resign
 from wordrace_game.rules.rulebook import Rulebook
 from wordrace_game.rules.work import finish
 from wordrace_shared.contracts.errors import Refusal
@@ -29,6 +31,9 @@ from wordrace_shared.wire.matches import Match, Mode, Seat, Strength
 from wordrace_shared.wire.moves import Move
 
 __all__ = ["Sim", "Words", "from_match", "start", "words"]
+
+_decode_move: Callable[[bytes], Move] = msgspec.json.Decoder(Move).decode
+_decode_seat = msgspec.json.Decoder(Seat).decode
 
 
 class Words(Struct, frozen=True):
@@ -59,15 +64,17 @@ class Sim:
     @cached_property
     def match(self) -> Match:
         """As the API would show it to this player, if they played alone."""
-        table, (seat,) = self._table, self._table.seats
-        now = msgspec.structs.replace(seat, position=self._position, finished=self.finished)
-        shown = views.snapshot(msgspec.structs.replace(table, seats=(now,)), 0)
-        shown["seats"][0]["moves"] = self.n
+        shown = views.snapshot(self._now(), 0) | {"seats": [self.seat]}
         return msgspec.json.decode(msgspec.json.encode(shown), type=Match)
 
-    @property
+    @cached_property
     def seat(self) -> Seat:
-        return self.match.seats[0]
+        shown = views.whole_seat(self._now(), 0, 0) | {"moves": self.n}
+        return _decode_seat(msgspec.json.encode(shown))
+
+    def _now(self) -> Table:
+        seat = replace(self._table.seats[0], position=self._position, finished=self.finished)
+        return replace(self._table, seats=(seat,))
 
     def moves(self) -> list[Move]:
         """Every move that is allowed, but for hints and resigning. Each is ready to send."""
@@ -116,7 +123,7 @@ def start(
     hexed = text.lower() if is_seed else sha256(text.encode()).hexdigest()
     rulebook = _rulebook(rules, game)
     rules_of_game = rulebook.games[game]
-    notices = rules_of_game.notices(hexed.encode(), dt.date.max)
+    notices = rules_of_game.notices(hexed.encode(), ARCHIVE_START)
     setup = finish(rules_of_game.set_up(mode, hexed, notices))
     table = _table(rulebook, game, mode, level, hexed, setup)
     return Sim(table, table.opening, 0, finished=False)
@@ -176,5 +183,4 @@ def _table(
 
 
 def _to_send(move: RulesMove) -> Move:
-    sendable: Move = msgspec.convert(as_stored(move), Move)
-    return sendable
+    return _decode_move(msgspec.json.encode(move))

@@ -21,7 +21,9 @@ class Seating(Struct, frozen=True):
         return self.terms is not None and self.terms.manual
 
     def gone(self, how: Departure) -> list[str]:
-        return list(dict.fromkeys(each.player_id for each in self.departures if each.how == how))
+        """Those whose latest departure was of this kind."""
+        latest = {each.player_id: each.how for each in self.departures}
+        return [player_id for player_id in latest if latest[player_id] == how]
 
     def has_departed(self, player_id: str) -> bool:
         return any(each.player_id == player_id for each in self.departures)

@@ -52,7 +52,7 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "next_match_id": match.next_match_id,
         "rematch_of": created.rematch_of,
         "tournament_id": match.round.tournament_id if match.round else None,
-        "seats": [_whole_seat(match, viewer, number) for number in range(len(match.seats))],
+        "seats": [whole_seat(match, viewer, number) for number in range(len(match.seats))],
         **_lobby(match),
         "series": series.shown(match),
         **match.game.match_fields(match, viewer),
@@ -201,7 +201,7 @@ def _is_broadcast(match: Match) -> bool:
     return match.created.pace == "live" and match.round is None
 
 
-def _whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
+def whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
     seat = match.seats[number]
     result = match.outcome.results[number] if match.outcome else None
     change = result.skill_change if result else None

@@ -8,7 +8,7 @@ import { button, linkButton } from "../ui/controls.js";
 import { homeLink, loading, notice, problemNotice } from "../ui/notices.js";
 import { isFormer } from "../ui/players.js";
 import { openChallenge } from "./challenging.js";
-import { quickMatch } from "./start.js";
+import { quickMatch, startChallenge } from "./start.js";
 
 /** @import { PhaseView, Scene } from "./screen.js" */
 
@@ -62,7 +62,9 @@ export function cancelled({ match, game: view, signal, meId }) {
         following = true;
       } else if (reason) {
         const fresh = button("primary", "Start a new race", () =>
-          openChallenge({ game, level, rivals: you == null ? [] : rivalsOf(now) }),
+          you != null && rivalsOf(now).length
+            ? openChallenge({ game, level, rivals: rivalsOf(now) })
+            : startChallenge({ game, level, mode: "challenge", view: "fair" }),
         );
         const played =
           reason === "too_few_moves" && now.seed && now.seats.some((seat) => seat.moves);

@@ -1,14 +1,13 @@
 // The form for a challenge: to anyone with its link, or to the players whom it names.
 
 import { chooseGame, gameOptions, gameTitle, listingOf, playableGames } from "../games/catalog.js";
-import { Problem } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { clockText, isolated } from "../lib/format.js";
 import { pref } from "../lib/prefs.js";
 import { levelOf, levelOptions } from "../lib/rules.js";
 import { button, choice, dialog } from "../ui/controls.js";
 import { playerName } from "../ui/players.js";
-import { STANDARD_CLOCK_S, startMatch, strengthOf } from "./start.js";
+import { STANDARD_CLOCK_S, startChallenge, strengthOf } from "./start.js";
 
 /** @import { Wish } from "./challenging.js" */
 
@@ -51,14 +50,6 @@ function clockField(chosen, choose) {
     h("span", "quiet", "Live races on the standard clock count for the leaderboard."),
   );
 }
-
-/** The form's defaults are new, and must not stop a race on a site that has yet to switch them on. @param {Wire.NewMatch} body */
-const create = (body) =>
-  startMatch(body).catch((problem) => {
-    const tooNew = problem instanceof Problem && problem.code === "not_switched_on";
-    if (!tooNew || body.invite?.length || body.best_of) throw problem;
-    return startMatch({ ...body, view: "open", start: "auto" });
-  });
 
 /** @param {Wish} wish */
 export function challengeForm({ rivals = [], games: playable, ...wish }) {
@@ -170,7 +161,7 @@ export function challengeForm({ rivals = [], games: playable, ...wish }) {
   }
 
   const send = button("primary big", rivals.length ? "Send the challenge" : "Create the race", () =>
-    create(body()),
+    startChallenge(body()),
   );
   draw();
   const title = !rivals.length

@@ -1,6 +1,6 @@
 // Ways into a match. Each makes a guest first, if the browser has no player.
 
-import { api } from "../lib/api.js";
+import { Problem, api } from "../lib/api.js";
 import { pref } from "../lib/prefs.js";
 import { go } from "../lib/router.js";
 import { ensurePlayer } from "../lib/session.js";
@@ -23,6 +23,14 @@ async function enter(ask, options) {
 
 /** @param {Wire.NewMatch} body */
 export const startMatch = (body) => enter(() => api.newMatch(body));
+
+/** A fair view and a manual start are only defaults, and give way on a site that has yet to switch them on. @param {Wire.NewMatch} body */
+export const startChallenge = (body) =>
+  startMatch(body).catch((problem) => {
+    const tooNew = problem instanceof Problem && problem.code === "not_switched_on";
+    if (!tooNew || body.invite?.length || body.best_of) throw problem;
+    return startMatch({ ...body, view: "open", start: "auto" });
+  });
 
 /** @param {Table} table @param {{replace?: boolean}} [options] */
 export const quickMatch = ({ game, level }, options) =>

@@ -11,6 +11,7 @@ import { homeLink, notice } from "../ui/notices.js";
 const POLL_MS = 2000;
 const RESULT_MS = 5000;
 const RACES_CONSIDERED = 20;
+const SECOND_LOOK_MS = 60_000;
 // With no move for this long, a race has stalled. One whose scores are secret has few, slow moves.
 const STALL_MS = { live: 20_000, secret: 45_000 };
 
@@ -27,6 +28,8 @@ export default async function tvPage({ signal }) {
   let current = { id: "", over: true, version: -1, stallsAtMs: Infinity };
   /** Races that TV has left, and goes back to only for want of another. @type {string[]} */
   let left = [];
+  /** When each of those was found to have stalled. @type {Map<string, number>} */
+  let stalled = new Map();
 
   /** @param {string} id */
   function show(id) {
@@ -48,7 +51,7 @@ export default async function tvPage({ signal }) {
     fill(element, matchScreen(id, channel.signal, { watching: true, embedded, onOver, onChange }));
   }
 
-  /** @param {boolean} anyOther even one that was left before will do */
+  /** @param {boolean} anyOther even one that has stalled will do */
   async function tune(anyOther) {
     const from = current;
     const live = (await api.live(RACES_CONSIDERED)).matches.map(({ id }) => id);
@@ -56,7 +59,10 @@ export default async function tvPage({ signal }) {
     left = left.filter((id) => live.includes(id) && id !== from.id);
     // The list can lag a moment behind the race that has just ended.
     const fresh = live.find((id) => id !== from.id && !left.includes(id));
-    const next = fresh ?? (anyOther ? left[0] : undefined);
+    const nowMs = serverNowMs();
+    if (nowMs > from.stallsAtMs) stalled.set(from.id, nowMs);
+    stalled = new Map([...stalled].filter(([, atMs]) => nowMs - atMs < SECOND_LOOK_MS));
+    const next = fresh ?? left.find((id) => !stalled.has(id)) ?? (anyOther ? left[0] : undefined);
     if (next) {
       left = [...left.filter((id) => id !== next), from.id];
       show(next);
