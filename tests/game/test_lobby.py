@@ -152,7 +152,7 @@ def test_any_comings_and_goings_leave_a_sound_match_that_both_services_agree_on(
                 *[(lobby.decline, who), (lobby.leave, who), (lobby.remove, host, who)] * 2,
                 (lobby.set_seats, host, dice.randint(2, 8)),
                 (lobby.close_seats, host),
-                (lobby.lose_host, who),
+                (lobby.lose_inviter, who),
             ]
         )
         with contextlib.suppress(Refusal):
@@ -166,5 +166,5 @@ def test_any_comings_and_goings_leave_a_sound_match_that_both_services_agree_on(
         assert list(projected.lobby.declined) == ids(view["declined"])
         assert projected.lobby.host == view["host"]["id"] in seated(offline)
         assert len(view["seats"]) + len(view["invited"]) + view["free_seats"] <= view["capacity"]
-        assert view["free_seats"] >= 0 and view["capacity"] >= 2
+        assert view["free_seats"] >= 0 and (view["capacity"] >= 2 or view["declined"])
     assert offline.replayed() == offline.match

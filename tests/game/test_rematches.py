@@ -128,3 +128,41 @@ async def test_nobody_is_invited_to_race_a_host_who_was_erased(rig):
     assert await code_of(worker.ask(cmd.Join(answered["id"], DAN))) == "match_full"
     carried_on = await worker.look(crowded)
     assert (carried_on["host"]["id"], len(carried_on["seats"])) == (BEN.id, 2)
+
+
+async def anytime_party(worker):
+    match = await worker.create(ANN, pace="anytime", seats=3)
+    for actor in (ANN, BEN, CAT):
+        await worker.ask(cmd.Join(match["id"], actor))
+        await worker.move(match, actor, Resign(0))
+    return match
+
+
+async def test_whoever_offered_a_rematch_can_close_it_if_its_host_never_comes(rig):
+    worker = await rig.worker()
+    again = await rematch(worker, await anytime_party(worker), BEN, CAT)
+    for actor in (BEN, CAT):
+        await worker.move(again, actor, Resign(0))
+    assert await code_of(worker.ask(cmd.CloseSeats(again["id"], CAT.id))) == "not_creator"
+    assert (await worker.ask(cmd.CloseSeats(again["id"], BEN.id)))["status"] == "finished"
+
+
+@pytest.mark.parametrize("erased_first", [True, False])
+async def test_a_rematch_goes_on_without_a_host_who_is_erased(rig, erased_first):
+    worker = await rig.worker()
+    first = await anytime_party(worker)
+    if not erased_first:
+        await rematch(worker, first, BEN)
+    await worker.ask(cmd.HidePlayer(ANN.id, hidden=True))
+    again = await worker.look(await rematch(worker, first, BEN))
+    assert (again["status"], again["host"]["id"]) == ("playing", BEN.id)
+    assert [each["id"] for each in again["invited"]] == [CAT.id]
+
+
+async def test_nobody_accepts_or_offers_a_rematch_with_a_rival_who_is_erased(rig):
+    worker = await rig.worker()
+    first = await won_by(rig, worker, await rig.race(worker), ANN, BEN)
+    offer = await rematch(worker, first, BEN)
+    await worker.ask(cmd.HidePlayer(BEN.id, hidden=True))
+    assert await code_of(rematch(worker, first, ANN)) == "no_rematch"
+    assert (await worker.look(offer))["status"] == "cancelled"

@@ -147,3 +147,22 @@ async def test_the_inbox_is_the_same_after_a_rebuild_and_after_a_restore(new_sta
     target.wait_ready()
     await until(lambda: caught_up(load_settings(target.env)))
     assert await ann.at(target.url).get("me/inbox") == before
+
+
+async def test_a_host_is_told_of_a_decline_only_if_that_is_what_ended_it(stranger, ann, bob):
+    cat = await stranger.register()
+    called_off, emptied = [await ann.challenge(invite=[bob.id, cat.id]) for _ in range(2)]
+    for match_id in (called_off, emptied):
+        await bob.post(f"matches/{match_id}/decline")
+    await ann.post(f"matches/{called_off}/withdraw")
+    await ann.call("DELETE", f"matches/{emptied}/players/{cat.id}")
+    left = await ann.challenge(invite=[cat.id], start="manual")
+    for verb in ("join", "leave"):
+        await cat.post(f"matches/{left}/{verb}")
+    await until(lambda: projected_as_over(ann, 3))
+    inbox = await inbox_of(ann, ("result", "declined", left))
+    assert inbox["items"][0]["sender"]["id"] == cat.id
+
+
+async def projected_as_over(player, count):
+    return len((await player.get("me/matches?state=over"))["matches"]) == count

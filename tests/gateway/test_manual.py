@@ -11,6 +11,6 @@ def test_the_manual_lists_every_code_that_a_client_can_get():
     sources = [*CHECKOUT.glob("shared/**/*.py"), *CHECKOUT.glob("services/*/wordrace_*/**/*.py")]
     refusal = re.compile(r'Refusal\(\s*\w+,\s*"(\w+)"')
     codes = {code for source in sources for code in refusal.findall(source.read_text("utf-8"))}
-    pages = [(CHECKOUT / "docs" / name).read_text("utf-8") for name in ("api.md", "clubs-api.md")]
+    pages = [page.read_text("utf-8") for page in CHECKOUT.glob("docs/*api.md")]
     listed = set(re.findall(r"`(\w+)`", "".join(pages)))
     assert codes - listed == NEVER_SENT

@@ -226,3 +226,17 @@ async def test_a_host_is_there_while_their_socket_is_open(new_stack):
         async with host.watch(match_id):
             await watcher.until(lambda match: not match["host_away"])
             assert await guest.refused("POST", f"matches/{match_id}/start") == (403, "not_creator")
+
+
+async def test_a_rematch_is_no_way_round_the_setting_or_the_rate_limit(new_stack):
+    stranger = Client(new_stack(env={"WORDRACE_RATE_LIMITS": "on"}).url)
+    ann, pest, *others = [await stranger.register() for _ in range(8)]
+    lobby = await ann.challenge(seats=8, start="manual")
+    for each in (pest, *others):
+        await each.post(f"matches/{lobby}/join")
+    await ann.post(f"matches/{lobby}/withdraw")
+    await ann.call("PUT", "me/preferences", {"challenges_from": "known"})
+    assert await pest.refused("POST", f"matches/{lobby}/rematch") == NOT_ACCEPTING
+    await ann.call("PUT", "me/preferences", {"challenges_from": "anyone"})
+    await pest.post(f"matches/{(await pest.post(f'matches/{lobby}/rematch'))['id']}/withdraw")
+    assert await pest.refused("POST", f"matches/{lobby}/rematch") == (429, "rate_limited")

@@ -92,6 +92,8 @@ def test_every_kept_backup_still_opens_even_on_a_cluster(file, new_stack, monkey
     for match_id, scores in expected["scores"].items():
         seats = api(stack.url, "GET", f"/matches/{match_id}")["seats"]
         assert [seat["score"] for seat in seats] == scores
+    inbox = api(stack.url, "GET", "/me/inbox", player=expected["player"])["items"]
+    assert [[item["id"], item["read"]] for item in inbox] == expected.get("inbox", [])
     assert deal_of(stack.url, "Newcomer", expected["date"]) == expected["deal"]
 
 

@@ -1,5 +1,6 @@
-"""A tournament that an earlier release stored must read, score and project as it did then."""
+"""What an earlier release stored must read, score and project as it did then."""
 
+import datetime as dt
 import json
 from collections import defaultdict
 
@@ -10,22 +11,24 @@ from tests.leaderboard.projections import dump
 from tests.leaderboard.rig import open_rig
 from tests.support.environment import CHECKOUT
 from wordrace_game.verify import read_record, verify
-from wordrace_shared.contracts.commands import GetRecord
-from wordrace_shared.contracts.queries import GetSeason
+from wordrace_shared.contracts.commands import GetRecord, Look
+from wordrace_shared.contracts.queries import GetInbox, GetSeason
 from wordrace_shared.contracts.tournament_commands import LookAtTournament
 from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.wire.clubs import SeasonEntry
+from wordrace_shared.wire.inbox import Inbox
 from wordrace_shared.wire.records import Record
 from wordrace_shared.wire.tournaments import Tournament
 
 LOG = CHECKOUT / "tests/fixtures/logs/events-2-tournament.jsonl"
+LOBBIES = CHECKOUT / "tests/fixtures/logs/events-3-lobbies.jsonl"
 RECORD = CHECKOUT / "tests/fixtures/records/format-2-tournament.json"
 
 
-def histories():
+def histories(log=LOG):
     """Each key with its entries, which pass through no type of today's on their way to the log."""
     entries = defaultdict(list)
-    for line in map(json.loads, LOG.read_bytes().splitlines()):
+    for line in map(json.loads, log.read_bytes().splitlines()):
         entries[line["key"]].append(json.dumps(line["entry"]).encode())
     return entries.items()
 
@@ -65,3 +68,29 @@ async def test_the_kept_log_gives_the_kept_record_in_both_services(new_stack):
         row.player.id: (row.points, int(row.rank == 1)) for row in record.standings
     }
     assert (await dump(stack.database_url))["damaged"] == []
+
+
+def holds(now, then):
+    """Later releases may add fields, and the log has no names."""
+    if isinstance(then, dict):
+        return all(key == "name" or holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+async def test_the_kept_lobbies_show_the_same_seats_series_and_inboxes(new_stack):
+    kept = json.loads(LOBBIES.with_suffix(".json").read_bytes())
+    stack = new_stack(gateways=0, now=dt.datetime.fromisoformat(kept["now"]))
+    async with open_rig(stack) as rig:
+        await rig.append(*histories(LOBBIES))
+        game = GameLink(rig.bus)
+        for match in kept["matches"]:
+            assert holds(msgspec.json.decode(await game.ask_json(Look(match["id"], None))), match)
+            if match["seed"]:
+                record = bytes(await game.ask_json(GetRecord(match["id"])))
+                assert verify(read_record(record)).startswith("The record holds")
+        await rig.settle()
+        for player_id, wanted in kept["inboxes"].items():
+            items = (await rig.ask(GetInbox(player_id), Inbox)).items
+            assert [[item.kind, item.state, item.match_id] for item in items] == wanted != []

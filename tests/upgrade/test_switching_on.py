@@ -14,6 +14,7 @@ from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.contracts.tournament_commands import CreateTournament, GetAgenda
 from wordrace_shared.runtime.settings import SettingsError
+from wordrace_shared.wire.moves import Resign
 from wordrace_shared.wire.tournaments import NewRound, NewTournament
 
 DAY_MS = 24 * 3_600_000
@@ -111,6 +112,27 @@ async def test_a_tournament_waits_for_the_switch_on_an_installation_of_the_first
     assert (await worker.ask(create))["status"] == "waiting"
 
 
+async def test_a_plain_challenge_and_its_rematch_need_no_switch_and_new_terms_wait_for_it(
+    rig, monkeypatch
+):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(formats, "NEWEST", formats.Formats(2, 2))
+        await rig.worker()
+    worker = await rig.worker()
+    for terms in ({"view": "fair"}, {"start": "manual"}, {"invite": (BEN.id,)}, {"best_of": 3}):
+        assert await code_of(worker.create(ANN, **terms)) == "not_switched_on"
+    first = await rig.race(worker)
+    for actor in (ANN, BEN):
+        await worker.move(first, actor, Resign(0))
+    offer = await worker.ask(cmd.Rematch(first["id"], BEN))
+    assert await code_of(worker.ask(cmd.Decline(offer["id"], ANN.id))) == "not_switched_on"
+
+    await worker.ask(cmd.SwitchOn(formats.NEWEST))
+    assert (await worker.ask(cmd.Decline(offer["id"], ANN.id)))["status"] == "cancelled"
+    again = await worker.ask(cmd.Rematch(first["id"], BEN))
+    assert (again["host"]["id"], again["series"]["wins"]) == (ANN.id, [1])
+
+
 async def test_a_new_event_waits_for_the_switch_and_old_ones_keep_their_version(rig, monkeypatch):
     await rig.worker()
     version = events.EVENT_VERSION + 1
@@ -124,5 +146,5 @@ async def test_a_new_event_waits_for_the_switch_and_old_ones_keep_their_version(
 
     await worker.ask(cmd.SwitchOn(newest))
     await worker.ask(cmd.HidePlayer(ANN.id, True))
-    await worker.create(BEN)
-    assert [decode_entry((await rig.log.at(0, n)).data).v for n in (1, 2)] == [version, 1]
+    await worker.create(BEN, mode="endless")
+    assert [decode_entry((await rig.log.at(0, n)).data).v for n in (1, 2, 3)] == [version, 1, 1]

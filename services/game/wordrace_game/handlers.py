@@ -67,8 +67,10 @@ class Handlers:
         self.new_matches = NewMatches(
             self.matches, self._day_rules, self._prizes, rulebooks, switch, secret, clock
         )
-        self._rematches = Rematches(self.matches, self.new_matches, secret)
         self._hosts = Hosts(self.matches, self._visibility, clock)
+        self._rematches = Rematches(
+            self.matches, self.new_matches, self._hosts, self._visibility, secret
+        )
         self.quick_match = QuickMatch(bus, self.matches, self.new_matches, secret, clock)
         self.tournaments = Tournaments(
             log,

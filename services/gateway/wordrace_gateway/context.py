@@ -35,6 +35,7 @@ from .players.credentials import Credentials
 from .players.directory import Directory
 from .players.mentions import players_in
 from .rivals.inbox import Inboxes
+from .rivals.invitations import Invitations
 from .sockets.board_topic import LeaderboardTopic
 from .sockets.live_inboxes import LiveInboxes
 from .sockets.match_room import MatchRoom
@@ -72,6 +73,7 @@ class Gateway:
         ask_once = functools.partial(services.ask_json, patience_s=0)
         self.sources = Sources(services.ask_json, ask_once, self.directory.fill, clock)
         self.topics = Topics(services.subscribe)
+        self.invitations = Invitations(database, services, self.limiter)
         self.inboxes = Inboxes(database, services, self.directory)
         self.live_inboxes = LiveInboxes(services.bus, self.topics, self.inboxes)
         self.started = False

@@ -40,5 +40,5 @@ def unknown_tournament() -> Refusal:
 
 
 def not_accepting(who: str) -> Refusal:
-    """The same for a block as for the setting, so that nobody can tell that they are blocked."""
+    """The same for a block as for the setting, so that it names neither."""
     return Refusal(403, "not_accepting", f"{who} isn't taking this challenge.")

@@ -55,8 +55,9 @@ class Hosts:
         host = match.seating.host
         if cannot_count(match):
             return _end_if_hopeless
-        if await self._visibility.is_hidden(host):
-            return partial(lobby.lose_host, host=host)
+        for player_id in lobby.inviters(match):
+            if await self._visibility.is_hidden(player_id):
+                return partial(lobby.lose_inviter, player_id=player_id)
         heard_ms = self._heard_ms.get((match.id, host))
         away = heard_ms is not None and self._clock() - heard_ms >= AWAY_AFTER_MS
         if lobby.waits_for_host(match) and away != match.seating.host_away:

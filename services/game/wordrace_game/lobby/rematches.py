@@ -15,19 +15,31 @@ from ..match import decide, lobby, series
 from ..match.decide import MatchDraft
 from ..match.state import Match
 from ..play.match_store import MatchStore
+from ..players.visibility import Visibility
+from .hosts import Hosts
 from .new_matches import NewMatches
 
 MAX_OFFERS_TRIED = 5
 
 
 class Rematches:
-    def __init__(self, matches: MatchStore, new_matches: NewMatches, secret: Secret) -> None:
+    def __init__(
+        self,
+        matches: MatchStore,
+        new_matches: NewMatches,
+        hosts: Hosts,
+        visibility: Visibility,
+        secret: Secret,
+    ) -> None:
         self._matches, self._new_matches, self._secret = matches, new_matches, secret
+        self._hosts, self._visibility = hosts, visibility
 
     async def take_seat(self, command: Rematch) -> Match:
         """An offer that was called off gives way to another, whose id follows from its own."""
         old = await self._matches.get(command.match_id)
         _check(old, command.actor)
+        if old.next_match_id:
+            await self._hosts.current(old.next_match_id)
         next_id = old.next_match_id or self._secret.derived_id("rematch", old.id)
         for _ in range(MAX_OFFERS_TRIED):
             new = await self._matches.change(next_id, partial(self._sit, old, command))
@@ -46,7 +58,10 @@ class Rematches:
         if command.unwelcome:
             raise not_accepting("Your rival")
         was, terms = old.created, old.seating.terms
-        players = tuple(seat.player_id for seat in old.seats)
+        seated = [seat.player_id for seat in old.seats]
+        players = tuple([each for each in seated if not await self._visibility.is_hidden(each)])
+        if len(players) < min(2, len(seated)):
+            raise Refusal(409, "no_rematch", "Your rival no longer plays here. Start a new race.")
         invited = players if len(players) > 1 else ()
         seats = len(invited) or was.capacity
         request = NewMatch(was.game, was.mode, was.level, was.pace, seats, was.clock_s)

@@ -49,9 +49,11 @@ def join(draft: MatchDraft, actor: Actor, skill: ev.Skill | None = None) -> None
 
 def start(draft: MatchDraft, player_id: str) -> None:
     match = draft.state
-    seated = match.seat_of(player_id) is not None
-    if not (seated and match.seating.host_away):
-        _as_host(match, player_id, or_offerer=not match.seating.manual)
+    seating = match.seating
+    if not seating.manual:
+        _as_host(match, player_id, or_offerer=True)
+    elif match.seat_of(player_id) is None or not (player_id == seating.host or seating.host_away):
+        raise _not_host()
     if match.over:
         raise match_over()
     if match.status != "waiting":
@@ -63,8 +65,7 @@ def start(draft: MatchDraft, player_id: str) -> None:
 
 def withdraw(draft: MatchDraft, player_id: str, reason: CancelReason = "withdrawn") -> None:
     match = draft.state
-    host_seated = match.seat_of(match.seating.host) is not None
-    _as_host(match, player_id, or_offerer=not (match.seating.manual and host_seated))
+    _as_host(match, player_id, or_offerer=not match.seating.manual)
     if match.status == "cancelled":
         return
     unanswered = match.seats_open and len(match.seats) == 1
@@ -148,15 +149,21 @@ def waits_for_host(match: Match) -> bool:
     return match.status == "waiting" and match.seating.manual
 
 
-def lose_host(draft: MatchDraft, host: str) -> None:
-    """The host is banned or erased, so nobody more may be invited to race them."""
+def inviters(match: Match) -> set[str]:
+    """They differ only in a rematch, where whoever offered it has seat 0."""
+    return {match.seating.host, match.seats[0].player_id}
+
+
+def lose_inviter(draft: MatchDraft, player_id: str) -> None:
+    """The player is banned or erased, so nobody more may be invited to race them."""
     match = draft.state
-    if match.seating.host != host or not is_inviting(match):
+    if player_id not in inviters(match) or not is_inviting(match):
         return
-    if match.status != "waiting" and len(match.seats) > 1:
+    has_begun = match.status != "waiting" and match.seat_of(player_id) is not None
+    if has_begun and len(match.seats) > 1:
         _close(draft)
-    elif match.status == "waiting" and match.seating.terms:
-        _depart(draft, host, "left")
+    elif match.seating.terms and not has_begun:
+        _depart(draft, player_id, "left")
     else:
         draft.add(ev.Cancelled("withdrawn"))
 
@@ -173,17 +180,20 @@ def _depart(draft: MatchDraft, player_id: str, how: Departure) -> None:
     if not people:
         draft.add(ev.Cancelled("withdrawn"))
         return
-    draft.add(Departed(player_id, how))
+    invited = seating.terms.invited if seating.terms else match.created.invited
+    was_kept = player_id in invited and not seating.has_departed(player_id)
+    draft.add(Departed(player_id, "declined" if was_kept and how == "left" else how))
     if player_id == seating.host:
         draft.add(HostSet(people[0]))
-    # A seat that was meant for one player must not fall open to anyone with the link.
-    invited = seating.terms.invited if seating.terms else match.created.invited
-    if player_id in invited and not seating.has_departed(player_id):
-        if seating.capacity == 2:
-            draft.add(ev.Cancelled("withdrawn"))
-            return
+    last_rival = was_kept and seating.capacity == 2
+    # A seat that was meant for one player must not fall open to anyone with the link. A capacity
+    # of 1 is how viewers know that a guest ended the race, and not its host.
+    if was_kept and not (last_rival and how == "removed"):
         draft.add(SeatsSet(seating.capacity - 1))
-    _go_on(draft)
+    if last_rival:
+        draft.add(ev.Cancelled("withdrawn"))
+    else:
+        _go_on(draft)
 
 
 def _close(draft: MatchDraft) -> None:
@@ -209,10 +219,16 @@ def _schedule(draft: MatchDraft) -> None:
 
 
 def _as_host(match: Match, player_id: str, *, or_offerer: bool = False) -> None:
-    """Whoever offers a rematch has seat 0, and need not be its host."""
-    number = match.seat_of(player_id)
-    if number is None or not (player_id == match.seating.host or (or_offerer and number == 0)):
-        raise Refusal(403, "not_creator", "Only this match's host can do that.")
+    """Whoever offers a rematch has seat 0, and stands in for a host who has yet to sit down."""
+    number, hosts_seat = match.seat_of(player_id), match.seat_of(match.seating.host)
+    if number is None or not (
+        number == hosts_seat or (number == 0 and (or_offerer or hosts_seat is None))
+    ):
+        raise _not_host()
+
+
+def _not_host() -> Refusal:
+    return Refusal(403, "not_creator", "Only this match's host can do that.")
 
 
 def _match_started() -> Refusal:

@@ -67,11 +67,13 @@ def _lobby(match: Match) -> Fields:
         return _unnamed(player_id, number is not None and match.seats[number].bot)
 
     declined = [each for each in seating.gone("declined") if match.seat_of(each) is None]
+    # The first release's gateway fails on this key. No match has terms while one is running.
+    start = {"start": "manual" if seating.manual else "auto"} if seating.terms else {}
     hosted = match.created.mode == "challenge" and not (match.created.rated or match.in_round)
     return {
         "host": player(seating.host) if hosted else None,
         "host_away": seating.host_away and match.status == "waiting",
-        "start": "manual" if seating.manual else "auto",
+        **start,
         "view": "fair" if match.in_step else "open",
         "invited": [player(each) for each in seating.kept if match.seats_open],
         "declined": [player(each) for each in declined],

@@ -1,4 +1,4 @@
-"""Who has blocked whom. The one who is blocked is never told."""
+"""Who has blocked whom."""
 
 from wordrace_shared.contracts.errors import Refusal
 

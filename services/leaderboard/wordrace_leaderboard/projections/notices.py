@@ -37,15 +37,15 @@ def notices_of(match: Match) -> Iterator[NoticeRow]:
             yield NoticeRow(each, INVITED, match.created_ms, match.id, people[0])
         # Such a match goes no further with its host away, who must start it or close its seats.
         stalls = lobby.manual or match.pace == "anytime"
-        # In a rematch that a guest offered, the host is the one who answers.
-        answered = lobby.answerer in people and lobby.host in people and lobby.answerer != people[0]
-        if stalls and answered:
-            yield NoticeRow(lobby.host, ANSWERED, lobby.answered_ms, match.id, lobby.answerer)
+        # Whoever offered a rematch has seat 0, and stands in for a host who has yet to sit down.
+        host = lobby.host if lobby.host in people else people[0]
+        if stalls and lobby.answerer in people and lobby.answerer not in (host, people[0]):
+            yield NoticeRow(host, ANSWERED, lobby.answered_ms, match.id, lobby.answerer)
 
 
 def _result(match: Match, lobby: Lobby, people: list[str]) -> str | None:
     if lobby.cancel_reason == "withdrawn":
-        return DECLINED if lobby.declined and match.capacity == 2 and len(people) == 1 else None
+        return DECLINED if lobby.declined and match.capacity == 1 else None
     if len(people) < 2:
         return None
     return {None: FINISHED, "too_few_moves": NO_CONTEST}.get(lobby.cancel_reason)

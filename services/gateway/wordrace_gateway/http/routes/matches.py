@@ -10,17 +10,16 @@ from msgspec.structs import replace
 from wordrace_shared.contracts import commands, queries
 from wordrace_shared.contracts.commands import Actor
 from wordrace_shared.contracts.errors import Refusal
-from wordrace_shared.contracts.games import HOUSE_BOTS, check_game
+from wordrace_shared.contracts.games import check_game
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.wire.matches import Match, NewMatch, QuickMatch
 from wordrace_shared.wire.records import Record, Replay
 
 from ... import limits, metrics
-from ...backend.database import DatabaseAway
 from ...clubs.access import Claim
 from ...context import Gateway
 from ...decoding import AnyMove
-from ...rivals import blocks, invitations
+from ...rivals import blocks
 from ...sockets.match_room import awaited_host, is_queued
 from .common import (
     ANYONE,
@@ -68,9 +67,7 @@ async def create_match(request: Call, data: NewMatch) -> Response[Match]:
     if gateway.limiter.enabled and data.mode != "daily":
         await _check_open_matches(gateway, actor.id)
     if data.invite:
-        data = replace(data, invite=invitations.tidied(actor.id, data.invite))
-        gateway.limiter.spend(limits.INVITATIONS, actor.id, len(data.invite))
-        await invitations.check_welcome(gateway.database, gateway.services, actor.id, data.invite)
+        data = replace(data, invite=await gateway.invitations.screen(actor.id, data.invite))
     command = commands.Arrange if commands.needs_arranging(data) else commands.Create
     return await relay(request, command(new_id(), actor, data))
 
@@ -108,21 +105,8 @@ async def rematch(request: Call, match_id: str) -> Response[Match]:
     """Take a seat in the one next match."""
     actor = await _starter(request)
     await check_playable(request, match_id, actor.id)
-    unwelcome = await _blocked_by_every_rival(gateway_of(request), match_id, actor.id)
+    unwelcome = await gateway_of(request).invitations.screen_rematch(actor.id, match_id)
     return await relay(request, commands.Rematch(match_id, actor, unwelcome))
-
-
-async def _blocked_by_every_rival(gateway: Gateway, match_id: str, player_id: str) -> bool:
-    """If only some have, the rest get their rematch, and no blocker's inbox shows the offer."""
-    match = msgspec.json.decode(await gateway.services.ask_json(commands.Look(match_id, None)))
-    rivals = {seat["player"]["id"] for seat in match["seats"]} - {player_id, *HOUSE_BOTS}
-    if not rivals or gateway.database.away:
-        return False
-    try:
-        async with gateway.database.connection() as db:
-            return rivals == await blocks.blockers_among(db, player_id, list(rivals))
-    except DatabaseAway:
-        return False
 
 
 @post("/matches/{match_id:str}/moves", status_code=200, security=SIGNED_IN)

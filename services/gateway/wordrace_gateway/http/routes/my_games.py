@@ -11,6 +11,7 @@ from wordrace_shared.contracts.dates import day_of
 from wordrace_shared.contracts.games import check_game
 from wordrace_shared.wire.standings import Calendar, MatchList
 
+from ... import limits
 from ...context import Gateway
 from ...players.mentions import Document
 from ...rivals.turns import note_turns
@@ -26,6 +27,7 @@ from .common import (
     relay,
     signed_in,
 )
+from .readers import spender
 
 Which = Annotated[Literal["open", "over", "all"], Parameter(query="state")]
 
@@ -53,7 +55,7 @@ async def get_my_games(
     request: Call, which: Which = "all", limit: Limit = 50, cursor: Cursor = None
 ) -> Response[MatchList]:
     """The same less those that came to nothing, with whose turn it is and the scores so far."""
-    gateway, caller = gateway_of(request), await signed_in(request)
+    gateway, caller = gateway_of(request), await spender(request, limits.OWN_LISTS)
     query = queries.GetMatches(caller.id, True, which, limit, checked_cursor(cursor), tidy=True)
     page = await _readable(gateway, query)
     await note_turns(gateway.services, caller.id, page["matches"])

@@ -55,7 +55,7 @@ async def get_online_bots(request: Call) -> BotList:
 @get("/me/rivals", security=SIGNED_IN)
 async def get_rivals(request: Call) -> Response[RivalList]:
     """Those whom the caller has raced lately, with the record against each."""
-    caller = await signed_in(request)
+    caller = await spender(request, limits.OWN_LISTS)
     async with gateway_of(request).database.connection() as db:
         blocked = await blocks.made_by(db, caller.id)
     return await relay(request, GetRivals(caller.id, blocked))

@@ -14,7 +14,7 @@ import { rivals } from "./api.js";
 export const confirmBlock = ({ id, name }, done) =>
   confirm(
     `Block ${isolated(name)}?`,
-    "They can't challenge you, and quick match keeps you apart. They aren't told. You can undo it in Settings.",
+    "They can't challenge you, and quick match keeps you apart. They get no notice of it, but may guess from a refusal. You can undo it in Settings.",
     "Block",
     async () => {
       await rivals.setBlocked(id, true);

@@ -64,13 +64,16 @@ export const hostOf = (match) => match.host ?? match.seats[0].player;
 /** @param {Wire.Match} match */
 export const isHost = (match) => ownSeat(match)?.player.id === hostOf(match).id;
 
-/**
- * The match with each seat's true score, where its board is shown in step. A rated player races the
- * ghost alone.
- * @param {Wire.Match} match @returns {Wire.Match}
- */
+/** Who runs it: whoever offered a rematch stands in for a host who has yet to sit down. @param {Wire.Match} match */
+export const actingHost = (match) =>
+  (match.seats.find(({ player }) => player.id === hostOf(match).id) ?? match.seats[0]).player;
+
+/** @param {Wire.Match} match */
+export const actsAsHost = (match) => ownSeat(match)?.player.id === actingHost(match).id;
+
+/** The match with each seat's true score, where its board is shown in step. @param {Wire.Match} match @returns {Wire.Match} */
 export function withLiveScores(match) {
-  if (match.view !== "fair" || (match.rated && match.you != null)) return match;
+  if (match.view !== "fair") return match;
   const seats = match.seats.map((seat) => ({ ...seat, score: seat.live_score ?? seat.score }));
   return { ...match, seats };
 }

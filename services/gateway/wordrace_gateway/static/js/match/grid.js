@@ -7,7 +7,7 @@ import { isolated, points } from "../lib/format.js";
 import { button, confirm, dialog } from "../ui/controls.js";
 import { renameForm } from "../ui/forms.js";
 import { playerName, silks } from "../ui/players.js";
-import { hostOf, isHost } from "./fold.js";
+import { actsAsHost, hostOf } from "./fold.js";
 
 /** @param {Wire.Match} match @param {Wire.Player} player */
 function removeButton(match, { id, name }) {
@@ -64,7 +64,7 @@ export function startingGrid({ match: first, reconnect }) {
         "grid-end",
         seat === match.you
           ? button("link", "Rename", () => rename(player.name))
-          : isHost(match) && match.status === "waiting" && removeButton(match, player),
+          : actsAsHost(match) && match.status === "waiting" && removeButton(match, player),
         match.pace === "anytime" && h("b", {}, state),
       ),
     );
@@ -77,7 +77,7 @@ export function startingGrid({ match: first, reconnect }) {
     const absent = (player, end) =>
       h("li", "free", h("span", "silks"), playerName(player), h("span", "grid-end", end));
     // Without its one guest a race is called off, and there is a button for that.
-    const removes = isHost(match) && capacity > 2;
+    const removes = actsAsHost(match) && capacity > 2;
     return [
       seats.map((seat) => taken(match, seat)),
       invited.map((player) => absent(player, ["Invited", removes && removeButton(match, player)])),

@@ -5,7 +5,7 @@ import { h, redraw } from "../lib/dom.js";
 import { isolated, listText } from "../lib/format.js";
 import { go } from "../lib/router.js";
 import { button, linkButton } from "../ui/controls.js";
-import { hasFreeSeat, hostOf, isHost, maySit, wasRemoved } from "./fold.js";
+import { actsAsHost, hasFreeSeat, hostOf, isHost, maySit, wasRemoved } from "./fold.js";
 import { startingGrid } from "./grid.js";
 import { invitePanel } from "./invite.js";
 import { primer, sheet } from "./sheet.js";
@@ -13,9 +13,6 @@ import { primer, sheet } from "./sheet.js";
 /** @import { PhaseView, Scene } from "./screen.js" */
 
 const MAX_SEATS = 8;
-
-/** @param {Wire.Match} match */
-const hostSeated = (match) => match.seats.some(({ player }) => player.id === hostOf(match).id);
 
 /** Whoever offers a rematch has seat 0, and need not be its host. @param {Wire.Match} match */
 const runsIt = (match) => isHost(match) || (match.you === 0 && match.start !== "manual");
@@ -63,8 +60,8 @@ function lastActions(match) {
   /** @param {"withdraw" | "leave"} verb */
   const quit = (verb) => () =>
     api.act(id, verb).then(() => go(before ? `/m/${before}` : "/", { replace: true }));
-  const callsOff = runsIt(match) || (match.you === 0 && !hostSeated(match));
-  const addsSeat = isHost(match) && !hasFreeSeat(match) && capacity < MAX_SEATS;
+  const callsOff = runsIt(match) || actsAsHost(match);
+  const addsSeat = actsAsHost(match) && !hasFreeSeat(match) && capacity < MAX_SEATS;
   return [
     addsSeat && button("", "Add a seat", () => api.setSeats(id, capacity + 1)),
     callsOff && button("", "Call it off", quit("withdraw")),

@@ -16,9 +16,9 @@ import { hasFreeSeat, isInvited, ownSeat } from "./fold.js";
 const isMidSeries = ({ series }) => Boolean(series?.best_of) && series?.winner == null;
 
 /** @param {Wire.Match} next @param {string | undefined} meId */
-function whyOff({ cancel_reason: reason, declined = [] }, meId) {
+function whyOff({ cancel_reason: reason, declined = [], capacity }, meId) {
   const names = declined.map(({ id, name }) => (id === meId ? "You" : isolated(name)));
-  if (names.length && reason === "withdrawn") return `${listText(names)} declined the last offer.`;
+  if (names.length && capacity === 1) return `${listText(names)} declined the last offer.`;
   if (reason === "expired") return "The last offer ran out.";
   return reason === "withdrawn"
     ? "The last offer was called off."

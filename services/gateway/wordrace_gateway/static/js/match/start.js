@@ -8,6 +8,8 @@ import { ensurePlayer } from "../lib/session.js";
 /** @typedef {{game: string, level: string}} Table */
 
 const MAX_OPEN_MATCHES = 50;
+// The second is what a game worker from the release before says during an upgrade.
+const TOO_NEW = ["not_switched_on", "internal_fault"];
 
 export const STANDARD_CLOCK_S = 240;
 export const STRENGTHS = /** @type {const} */ (["novice", "adept", "master"]);
@@ -27,7 +29,7 @@ export const startMatch = (body) => enter(() => api.newMatch(body));
 /** A fair view and a manual start are only defaults, and give way on a site that has yet to switch them on. @param {Wire.NewMatch} body */
 export const startChallenge = (body) =>
   startMatch(body).catch((problem) => {
-    const tooNew = problem instanceof Problem && problem.code === "not_switched_on";
+    const tooNew = problem instanceof Problem && TOO_NEW.includes(problem.code);
     if (!tooNew || body.invite?.length || body.best_of) throw problem;
     return startMatch({ ...body, view: "open", start: "auto" });
   });

@@ -6,7 +6,7 @@ import { isolated, listText, points, roughly } from "../lib/format.js";
 import { go } from "../lib/router.js";
 import { msUntil } from "../lib/time.js";
 import { button, confirm } from "../ui/controls.js";
-import { hasFreeSeat, hostOf, isHost, leaders, ownSeat } from "./fold.js";
+import { actingHost, actsAsHost, hasFreeSeat, leaders, ownSeat } from "./fold.js";
 import { startingGrid } from "./grid.js";
 import { invitePanel } from "./invite.js";
 import { sheet } from "./sheet.js";
@@ -25,8 +25,7 @@ function titleOf(match, own) {
 /** @param {Wire.Match} match @param {Wire.Seat} own */
 function textOf(match, own) {
   const awaited = (match.invited ?? []).map(({ name }) => isolated(name));
-  const closer = isHost(match) ? "you close" : `${isolated(hostOf(match).name)} closes`;
-  const hostHere = match.seats.some(({ player }) => player.id === hostOf(match).id);
+  const closer = actsAsHost(match) ? "you close" : `${isolated(actingHost(match).name)} closes`;
   return [
     own.resigned && "Anyone who takes a seat and finishes will beat you.",
     awaited.length > 0 && `Waiting for ${listText(awaited)}.`,
@@ -34,7 +33,6 @@ function textOf(match, own) {
       hasFreeSeat(match) &&
       "Send the link, and your friends race your ghost whenever they like.",
     match.seats.length > 1 &&
-      hostHere &&
       `The result comes once every seat has played, or ${closer} the spare ones.`,
     match.deadline && `It stays open for ${roughly(msUntil(match.deadline))}.`,
   ]
@@ -77,8 +75,8 @@ export function waiting(scene) {
       redraw(link, link.hidden, () => !link.hidden && invitePanel(match));
       redraw(
         actions,
-        [isHost(match), match.seats.length > 1],
-        () => isHost(match) && hostActions(match),
+        [actsAsHost(match), match.seats.length > 1],
+        () => actsAsHost(match) && hostActions(match),
       );
     },
   };

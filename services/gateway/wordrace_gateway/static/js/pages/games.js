@@ -34,7 +34,7 @@ async function panels(meId, inbox) {
       h("p", "quiet", "No game has finished yet."),
     ),
   ]);
-  const kept = inbox.items.filter(isInvitation).map((item) => itemRow(item, meId));
+  const kept = inbox.items.filter(isInvitation).map((item) => itemRow(item, meId, false));
   return [
     kept.length > 0 && panel("Seats kept for you", h("ul", "match-list", kept)),
     panel("Waiting and running", open),
@@ -54,7 +54,12 @@ export default async function gamesPage({ signal }) {
     );
   }
   const lists = h("div", "stack");
-  await withInbox(lists, signal, (inbox) => panels(me.id, inbox));
+  await withInbox(
+    lists,
+    signal,
+    (inbox) => panels(me.id, inbox),
+    (item) => ({ ...item, read: null }),
+  );
   return h(
     "div",
     "stack narrow",

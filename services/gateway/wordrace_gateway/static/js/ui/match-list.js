@@ -30,7 +30,7 @@ function openState({ mode, status, turn, seats, capacity, invited = [] }, own) {
 /** @param {Wire.MatchSummary} match @param {Wire.SeatSummary | undefined} own @returns {Child[]} */
 function state(match, own) {
   if (match.status === "cancelled") {
-    const declined = match.declined?.length && match.seats.length === 1 && match.capacity === 2;
+    const declined = match.declined?.length && match.capacity === 1;
     return [match.tournament_id ? "No score" : declined ? "Declined" : "Cancelled"];
   }
   if (match.tournament_id)
