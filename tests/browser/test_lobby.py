@@ -128,6 +128,7 @@ def test_nobody_is_invited_to_a_kept_seat_or_to_an_erased_hosts_race(stack, visi
     heading(page, "called off")
 
 
+@pytest.mark.long
 def test_the_track_runs_while_an_idle_seat_holds_the_boards_and_tv_moves_on(
     new_stack, visit, person
 ):

@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 
 from tests.browser.conftest import START
 from tests.browser.looks import inspect
+from tests.browser.night import SUIT_SPELL, Night
 from tests.browser.play import (
     await_letter,
     await_toast,
@@ -195,6 +196,10 @@ def test_the_rematch_button_says_what_is_true(stack, visit, person):
     expect(page.get_by_role("link", name="See the rematch")).to_have_attribute(
         "href", f"/m/{second}"
     )
+    follow(page, f"/m/{second}")
+    grace.http.delete("/me")
+    expect(page.get_by_text("Your rival no longer plays here.")).to_be_visible()
+    expect(page.get_by_role("button", name="Rematch")).to_have_count(0)
 
 
 def test_anyone_can_challenge_a_bot_that_is_online(stack, visit, person):
@@ -216,3 +221,20 @@ def test_anyone_can_challenge_a_bot_that_is_online(stack, visit, person):
     follow(page, "/bots")
     page.get_by_role("link", name="Bot ratings").click()
     expect(page.get_by_text("A bot plays a quick match to get a rating.")).to_be_visible()
+
+
+def test_a_round_calls_its_player_and_stays_first_on_their_pages(stack, visit, person):
+    host, player = person(stack), person(stack)
+    night = Night(stack, host)
+    night.open(SUIT_SPELL)
+    night.admit(host, player)
+    page = visit(stack.url, player)
+    expect(page.locator(".inbox-item")).to_contain_text("You're in")
+    night.start(1)
+    page.get_by_role("link", name="Go to the race").click()
+    expect(page.locator(".hand button").first).to_be_visible()
+    for path, title in (("/games", "Your round is running"), ("/", "For you")):
+        follow(page, path)
+        expect(page.locator("main .panel").first).to_contain_text(title)
+        expect(page.locator("main .panel a").first).to_have_attribute("href", f"/t/{night.id}")
+    unread(page, 0)

@@ -84,6 +84,7 @@ def test_the_word_lists_are_each_games_own():
 def test_a_mistake_is_refused_with_the_servers_code():
     game = sim.start("unsaid", 1)
     assert code_of(game.after, Play(0, (0, 1, 2))) == "wrong_game"
+    assert code_of(game.house_move, "genius") == "bad_bots"
     assert code_of(game.after, Drop(0, 9)) == "unknown_column"
     assert code_of(game.after(Resign(0)).after, Drop(1, 0)) == "seat_finished"
     assert code_of(sim.start, "chess") == code_of(sim.words, "chess") == "unknown_game"

@@ -152,7 +152,7 @@ def test_any_comings_and_goings_leave_a_sound_match_that_both_services_agree_on(
                 *[(lobby.decline, who), (lobby.leave, who), (lobby.remove, host, who)] * 2,
                 (lobby.set_seats, host, dice.randint(2, 8)),
                 (lobby.close_seats, host),
-                (lobby.lose_inviter, who),
+                (lobby.lose_player, who),
             ]
         )
         with contextlib.suppress(Refusal):

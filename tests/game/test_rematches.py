@@ -166,3 +166,13 @@ async def test_nobody_accepts_or_offers_a_rematch_with_a_rival_who_is_erased(rig
     await worker.ask(cmd.HidePlayer(BEN.id, hidden=True))
     assert await code_of(rematch(worker, first, ANN)) == "no_rematch"
     assert (await worker.look(offer))["status"] == "cancelled"
+
+
+async def test_nobody_waits_for_a_guest_who_is_erased(rig):
+    worker = await rig.worker()
+    match = await worker.create(ANN, invite=(BEN.id, CAT.id, DAN.id))
+    await worker.ask(cmd.Join(match["id"], BEN))
+    for gone in (BEN, CAT):
+        await worker.ask(cmd.HidePlayer(gone.id, hidden=True))
+    started = await worker.ask(cmd.Join(match["id"], DAN))
+    assert (started["status"], wins(started)) == ("countdown", {ANN.id: 0, DAN.id: 0})

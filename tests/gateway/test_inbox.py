@@ -166,3 +166,14 @@ async def test_a_host_is_told_of_a_decline_only_if_that_is_what_ended_it(strange
 
 async def projected_as_over(player, count):
     return len((await player.get("me/matches?state=over"))["matches"]) == count
+
+
+async def test_a_challenge_that_nobody_answers_in_a_week_leaves_one_inbox_for_the_other(new_stack):
+    stack = new_stack()
+    ann, bob = [await Client(stack.url).register() for _ in range(2)]
+    match_id = await ann.challenge(pace="anytime", invite=[bob.id])
+    await take_turn(ann, match_id)
+    await inbox_of(bob, ("challenge", "invited", match_id))
+    stack.advance(7 * 24 * 3600)
+    await inbox_of(ann, ("result", "no_contest", match_id))
+    await inbox_of(bob)

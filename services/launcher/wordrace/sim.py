@@ -26,7 +26,7 @@ from wordrace_game.rules.rulebook import Rulebook
 from wordrace_game.rules.work import finish
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Created, Joined
-from wordrace_shared.contracts.games import check_game
+from wordrace_shared.contracts.games import HOUSE_BOT_IDS, check_game
 from wordrace_shared.wire.matches import Match, Mode, Seat, Strength
 from wordrace_shared.wire.moves import Move
 
@@ -100,6 +100,8 @@ class Sim:
     def house_move(self, strength: Strength, luck: int = 0) -> Move:
         """What that house bot would play here. Another `luck` gives it other slips."""
         bot = self._table.game.house_bot
+        if strength not in HOUSE_BOT_IDS:
+            raise Refused("bad_bots", f"Choose a strength from: {', '.join(HOUSE_BOT_IDS)}.")
         if bot is None or not self.moves():
             raise Refused("no_move", "A house bot has no move to make here.")
         return _to_send(finish(bot.choose(self._position, self.n, strength, luck))[0])

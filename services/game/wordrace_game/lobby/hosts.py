@@ -1,4 +1,4 @@
-"""Notices that a lobby's host has gone: for a minute, or for good.
+"""Notices that a lobby's host has gone for a minute, or that any of its players has gone for good.
 
 When each host was last heard of is only in memory. A worker that takes a lobby over counts from
 that moment, so a restart can make the minute longer, and never shorter.
@@ -11,6 +11,7 @@ from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import Event
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.recent import Recent
+from wordrace_shared.wire.matches import MAX_SEATS
 
 from ..match import decide, lobby
 from ..match.results import cannot_count
@@ -43,21 +44,23 @@ class Hosts:
         await self.current(match_id)
 
     async def current(self, match_id: str) -> Match:
-        """The match, once its lobby shows what has become of its host."""
+        """The match, once its lobby shows who has gone."""
         match = self.note(await self._matches.get(match_id))
-        if lobby.is_inviting(match) and (decision := await self._due(match)):
-            # The match can still be read while the log is full, or the events not switched on.
-            with contextlib.suppress(Refusal):
-                return self.note(await self._matches.change(match_id, decision))
+        # The match can still be read while the log is full, or the events not switched on.
+        with contextlib.suppress(Refusal):
+            for _ in range(MAX_SEATS):
+                if not (lobby.is_inviting(match) and (decision := await self._due(match))):
+                    break
+                match = self.note(await self._matches.change(match_id, decision))
         return match
 
     async def _due(self, match: Match) -> Decision[Match, Event] | None:
         host = match.seating.host
         if cannot_count(match):
             return _end_if_hopeless
-        for player_id in lobby.inviters(match):
+        for player_id in lobby.counted_on(match):
             if await self._visibility.is_hidden(player_id):
-                return partial(lobby.lose_inviter, player_id=player_id)
+                return partial(lobby.lose_player, player_id=player_id)
         heard_ms = self._heard_ms.get((match.id, host))
         away = heard_ms is not None and self._clock() - heard_ms >= AWAY_AFTER_MS
         if lobby.waits_for_host(match) and away != match.seating.host_away:

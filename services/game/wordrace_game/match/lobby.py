@@ -149,15 +149,18 @@ def waits_for_host(match: Match) -> bool:
     return match.status == "waiting" and match.seating.manual
 
 
-def inviters(match: Match) -> set[str]:
-    """They differ only in a rematch, where whoever offered it has seat 0."""
-    return {match.seating.host, match.seats[0].player_id}
+def counted_on(match: Match) -> list[str]:
+    """The players whom a newcomer is promised. Seat 0 is the host, or offered this rematch."""
+    seats = match.seats if match.status == "waiting" and match.seating.terms else match.seats[:1]
+    kept = match.seating.kept if match.seating.terms else ()
+    everyone = (match.seating.host, *(seat.player_id for seat in seats), *kept)
+    return [each for each in dict.fromkeys(everyone) if each not in HOUSE_BOTS]
 
 
-def lose_inviter(draft: MatchDraft, player_id: str) -> None:
-    """The player is banned or erased, so nobody more may be invited to race them."""
+def lose_player(draft: MatchDraft, player_id: str) -> None:
+    """The player is banned or erased, so nobody may wait for them or be invited to race them."""
     match = draft.state
-    if player_id not in inviters(match) or not is_inviting(match):
+    if player_id not in counted_on(match) or not is_inviting(match):
         return
     has_begun = match.status != "waiting" and match.seat_of(player_id) is not None
     if has_begun and len(match.seats) > 1:

@@ -47,5 +47,7 @@ def _result(match: Match, lobby: Lobby, people: list[str]) -> str | None:
     if lobby.cancel_reason == "withdrawn":
         return DECLINED if lobby.declined and match.capacity == 1 else None
     if len(people) < 2:
-        return None
+        # Its host has played, or meant to, and may have waited a week for an answer.
+        unanswered = match.pace == "anytime" and lobby.cancel_reason == "too_few_moves"
+        return NO_CONTEST if unanswered else None
     return {None: FINISHED, "too_few_moves": NO_CONTEST}.get(lobby.cancel_reason)

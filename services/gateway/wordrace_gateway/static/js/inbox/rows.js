@@ -13,6 +13,19 @@ import { itemTitle } from "./words.js";
 /** @param {Wire.InboxItem} item */
 export const isInvitation = ({ state }) => state === "invited";
 
+/** Tournaments in which the player has a round running. @param {Wire.Inbox} inbox */
+export const runningRounds = ({ items, racing }) =>
+  items.filter(({ tournament_id: id }) => id && racing.some((call) => call.tournament_id === id));
+
+/** Nothing where a resignation or the time decided it, since the scores would mislead. @param {Wire.MatchSummary} match @param {string} meId */
+function scoresOf({ seats }, meId) {
+  const [own, other] = seats[0].player.id === meId ? seats : seats.toReversed();
+  if (seats.length !== 2 || own.score == null || other.score == null) return null;
+  const agrees =
+    Math.sign(own.score - other.score) === Math.sign((other.place ?? 0) - (own.place ?? 0));
+  return agrees ? `${points(own.score)} to ${points(other.score)}` : null;
+}
+
 /** @param {Wire.InboxItem} item @param {string} meId */
 function details({ state, at, match, tournament }, meId) {
   if (!match) {
@@ -20,12 +33,8 @@ function details({ state, at, match, tournament }, meId) {
     const when = startsAt ? `Starts ${momentText(startsAt)}` : momentText(at);
     return [state !== "finished" && tournament?.entered && "You're in", when];
   }
-  const ownFirst = match.seats.toSorted(
-    (a, b) => +(b.player.id === meId) - +(a.player.id === meId),
-  );
-  const scores = state === "finished" && ownFirst.map(({ score }) => points(score)).join(" to ");
   return [
-    match.seats.length === 2 && scores,
+    state === "finished" && scoresOf(match, meId),
     gameTitle(match),
     state === "invited" && (match.pace === "live" ? "Live" : "Anytime"),
     match.best_of && `Best of ${match.best_of}`,

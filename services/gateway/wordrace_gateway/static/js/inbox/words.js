@@ -27,7 +27,9 @@ export function itemTitle({ kind, state, sender, match, tournament }, meId) {
     case "declined":
       return `${who} declined`;
     case "no_contest":
-      return "No contest: too few players moved";
+      return match?.seats.length === 1
+        ? "Your challenge ended unanswered"
+        : "No contest: too few players moved";
     case "open":
       return `${who} has a tournament coming`;
     case "under_way":

@@ -30,8 +30,12 @@ const rivalsOf = ({ seats, you }) =>
 /** @param {Wire.Match} match @param {keyof typeof REASONS} reason @param {string | undefined} meId @returns {[string, string]} */
 function words({ seats, declined = [], capacity }, reason, meId) {
   const names = declined.map(({ id, name }) => (id === meId ? "You" : isolated(name)));
-  if (reason === "withdrawn" && names.length && capacity === 1)
-    return [`${listText(names)} declined`, "Nobody is left to race, so it is called off."];
+  if (reason === "withdrawn" && names.length && capacity === 1) {
+    const title = declined.every(isFormer)
+      ? "The invited player has gone"
+      : `${listText(names)} declined`;
+    return [title, "Nobody is left to race, so it is called off."];
+  }
   if (reason === "too_few_moves" && seats.length === 1) {
     const why = seats[0].moves
       ? "Nobody took it up in time."

@@ -4,8 +4,8 @@ import { announce } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { isolated, points } from "../lib/format.js";
-import { button, confirm, dialog } from "../ui/controls.js";
-import { renameForm } from "../ui/forms.js";
+import { button, confirm } from "../ui/controls.js";
+import { renameDialog } from "../ui/forms.js";
 import { playerName, silks } from "../ui/players.js";
 import { actsAsHost, hostOf } from "./fold.js";
 
@@ -38,17 +38,6 @@ export function startingGrid({ match: first, reconnect }) {
   const element = h("ol", { class: "grid-list", "aria-label": "Seats" });
   let before = first;
 
-  /** @param {string} name */
-  function rename(name) {
-    const box = dialog(
-      "Change your name",
-      renameForm(name, () => {
-        box.close();
-        reconnect();
-      }),
-    );
-  }
-
   /** @param {Wire.Match} match @param {Wire.Seat} seat */
   function taken(match, { seat, player, resigned, finished, score }) {
     const state = resigned ? "resigned" : finished ? points(score) : "playing";
@@ -63,7 +52,7 @@ export function startingGrid({ match: first, reconnect }) {
         "span",
         "grid-end",
         seat === match.you
-          ? button("link", "Rename", () => rename(player.name))
+          ? button("link", "Rename", () => renameDialog(player.name, reconnect))
           : actsAsHost(match) && match.status === "waiting" && removeButton(match, player),
         match.pace === "anytime" && h("b", {}, state),
       ),

@@ -2,14 +2,14 @@
 
 import { toast } from "../lib/announce.js";
 import { Problem, api } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { fill, h, redraw } from "../lib/dom.js";
 import { isolated } from "../lib/format.js";
 import { go } from "../lib/router.js";
 import { absence, ensurePlayer, whoAmI } from "../lib/session.js";
 import { button, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { explain } from "../ui/notices.js";
-import { hostOf, isInvited } from "./fold.js";
+import { actingHost, isInvited } from "./fold.js";
 import { startingGrid } from "./grid.js";
 import { primer, sheet } from "./sheet.js";
 
@@ -69,14 +69,10 @@ export function invitation(scene) {
     event.preventDefault();
     join.click();
   }
-  const isRematch = match.rematch_of != null;
-  const sender = isRematch ? match.seats[0].player : hostOf(match);
+  const title = h("span");
   const element = sheet(
     match,
-    [
-      h("bdi", {}, sender.name),
-      isRematch && isInvited(match, meId) ? " wants a rematch" : " challenges you",
-    ],
+    title,
     newcomer && h("form", { onsubmit }, newcomer.element),
     h(
       "div",
@@ -91,5 +87,16 @@ export function invitation(scene) {
     primer(scene),
     grid.element,
   );
-  return { element, update: grid.update };
+  return {
+    element,
+    update(now) {
+      const offer = now.rematch_of != null && isInvited(now, meId);
+      const { name } = offer ? now.seats[0].player : actingHost(now);
+      redraw(title, name, () => [
+        h("bdi", {}, name),
+        offer ? " wants a rematch" : " challenges you",
+      ]);
+      grid.update(now);
+    },
+  };
 }

@@ -86,7 +86,11 @@ export function race(scene) {
   const track = !player && match.seats[0].live_score != null && scene.later?.broadcast(match);
 
   if (!player && !scene.watching && match.mode === "challenge" && !wasRemoved(match, scene.meId)) {
-    const why = seatsOpen(match) ? "Its seats are kept for others" : "This race is full";
+    const why = seatsOpen(match)
+      ? "Its seats are kept for others"
+      : match.seats.length < match.capacity
+        ? "This race has started"
+        : "This race is full";
     toast(`${why}, so you're watching.`);
   }
 

@@ -6,8 +6,9 @@ import { isolated, listText } from "../lib/format.js";
 import { go } from "../lib/router.js";
 import { eitherSignal } from "../lib/signals.js";
 import { keepSocket } from "../lib/socket.js";
-import { button, linkButton } from "../ui/controls.js";
+import { button, confirm, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { isFormer } from "../ui/players.js";
 import { hasFreeSeat, isInvited, ownSeat } from "./fold.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -25,6 +26,14 @@ function whyOff({ cancel_reason: reason, declined = [], capacity }, meId) {
     : "The last rematch didn't count.";
 }
 
+/** Between two it can be offered again, and a group goes on without the player. @param {Wire.Match} next */
+function decline({ id, capacity }) {
+  const send = () => api.act(id, "decline");
+  return capacity > 2
+    ? confirm("Decline?", "The others go on without you.", "Decline", send)
+    : send();
+}
+
 /** @param {Wire.Match} match @param {Wire.Match | null} next @returns {Child} */
 function controls(match, next) {
   const meId = ownSeat(match)?.player.id;
@@ -37,6 +46,8 @@ function controls(match, next) {
   /** @param {string} text */
   const note = (text) => h("p", { class: "quiet", role: "status" }, text);
   if (!next || next.status === "cancelled") {
+    if (meId && match.seats.every(({ player }) => player.id === meId || isFormer(player)))
+      return note("Your rival no longer plays here.");
     const offer = isMidSeries(match)
       ? "Next game"
       : match.series?.best_of
@@ -57,7 +68,7 @@ function controls(match, next) {
   return [
     note(`${isolated(next.seats[0].player.name)} is ready for ${noun}.`),
     ask(`Accept ${noun}`),
-    button("", "Decline", () => api.act(next.id, "decline")),
+    button("", "Decline", () => decline(next)),
   ];
 }
 
@@ -72,7 +83,8 @@ export function rematchControls({ match, signal, embedded }) {
   let wasWaiting = !match.next_match_id;
 
   function draw() {
-    const facts = next && [next.id, next.status, next.you, next.invited, next.declined];
+    const players = [match, next].map((each) => each?.seats.map(({ player }) => player));
+    const facts = [players, next && [next.id, next.status, next.invited, next.declined]];
     redraw(element, facts, () => controls(match, next));
   }
 

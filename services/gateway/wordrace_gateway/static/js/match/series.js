@@ -1,6 +1,6 @@
 // The running score of a challenge and its rematches, in words. Everything here is pure.
 
-import { isolated } from "../lib/format.js";
+import { isolated, plural } from "../lib/format.js";
 
 /** @param {Wire.Match} match */
 export function seriesTerm({ series }) {
@@ -16,9 +16,12 @@ export function seriesText(match) {
   const wins = order.map(({ seat }) => series.wins[seat]);
   const own = order[0].seat === you;
   const name = own ? "You" : isolated(order[0].player.name);
-  const score = wins.join("–");
-  const tied = series.draws ? `, with ${series.draws} tied` : "";
+  const score = seats.length > 2 ? `with ${plural(wins[0], "win")} to ${wins[1]}` : wins.join("–");
+  const tied = series.draws ? ` (${series.draws} tied)` : "";
   if (series.winner != null) return `${name} ${own ? "win" : "wins"} the series ${score}${tied}`;
-  if (wins[0] === wins[1]) return `Level at ${score}${tied}`;
+  if (wins[0] === wins[1])
+    return seats.length > 2
+      ? `Level at the top, on ${plural(wins[0], "win")}${tied}`
+      : `Level at ${score}${tied}`;
   return `${name} ${own ? "lead" : "leads"} ${score}${tied}`;
 }

@@ -1,4 +1,4 @@
-import { isInvitation, itemRow } from "../inbox/rows.js";
+import { isInvitation, itemRow, runningRounds } from "../inbox/rows.js";
 import { withInbox } from "../inbox/with-inbox.js";
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -26,7 +26,11 @@ async function panels(meId, inbox) {
     pagedMatches(
       openGames,
       meId,
-      empty("Nothing is under way", "Challenge a friend, or try today's puzzles.", play()),
+      empty(
+        runningRounds(inbox).length ? "Nothing else is under way" : "Nothing is under way",
+        "Challenge a friend, or try today's puzzles.",
+        play(),
+      ),
     ),
     pagedMatches(
       (cursor) => api.myGames({ state: "over", cursor, limit: PAGE_ROWS }),
@@ -35,7 +39,9 @@ async function panels(meId, inbox) {
     ),
   ]);
   const kept = inbox.items.filter(isInvitation).map((item) => itemRow(item, meId, false));
+  const rounds = runningRounds(inbox).map((item) => itemRow(item, meId, false));
   return [
+    rounds.length > 0 && panel("Your round is running", h("ul", "match-list", rounds)),
     kept.length > 0 && panel("Seats kept for you", h("ul", "match-list", kept)),
     panel("Waiting and running", open),
     panel("Finished", over),

@@ -29,7 +29,7 @@ async function ownGames(first, last, signal) {
 export default async function homePage({ signal }) {
   const [today] = await Promise.all([api.today(), loadRules()]);
   setServerTime(today.now);
-  const night = gameNight();
+  const night = gameNight(signal);
   const [first, last] = [h("div", "optional"), h("div", "optional")];
   // Races need no database, so the page stands without these lists.
   const own = Promise.race([ownGames(first, last, signal).catch(() => {}), sleep(OWN_WAIT_MS)]);

@@ -8,7 +8,7 @@ import { titleOf } from "../games/catalog.js";
 import { h, redraw } from "../lib/dom.js";
 import { showAgain } from "../lib/router.js";
 import { button, dialog } from "../ui/controls.js";
-import { renameForm } from "../ui/forms.js";
+import { renameDialog } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { hasMore, ownStanding } from "./words.js";
 
@@ -27,17 +27,6 @@ export function playerActions(room, { learn, reconnect }) {
       "Join the tournament",
       joinForm({ code: club.code, me, tournamentId: tournament.id }, showAgain),
       h("p", "quiet", "This makes you a member of ", h("bdi", {}, club.name), ". No sign-up."),
-    );
-  }
-
-  /** @param {string} name */
-  function rename(name) {
-    const box = dialog(
-      "Change your name",
-      renameForm(name, () => {
-        box.close();
-        reconnect();
-      }),
     );
   }
 
@@ -72,7 +61,7 @@ export function playerActions(room, { learn, reconnect }) {
         entered &&
           open && [
             name && h("span", "quiet", "Playing as ", h("b", {}, h("bdi", {}, name))),
-            name && button("link", "Rename", () => rename(name)),
+            name && button("link", "Rename", () => renameDialog(name, reconnect)),
             button("link", status === "waiting" ? "Leave" : "Sit out", () =>
               tournaments.act(id, "leave"),
             ),

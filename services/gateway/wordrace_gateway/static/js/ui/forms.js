@@ -1,6 +1,7 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { changePlayer } from "../lib/session.js";
+import { dialog } from "./controls.js";
 import { explain } from "./notices.js";
 
 /**
@@ -56,3 +57,14 @@ export const renameForm = (value, done) =>
       done();
     },
   );
+
+/** @param {string} name @param {() => void} done */
+export function renameDialog(name, done) {
+  const box = dialog(
+    "Change your name",
+    renameForm(name, () => {
+      box.close();
+      done();
+    }),
+  );
+}

@@ -88,6 +88,8 @@ export function comboCard(prompt) {
     say: (text) => fill(element, h("p", "prompt staying", text)),
     /** What was said has stopped being true. */
     unsay: () => element.querySelector(".staying")?.replaceWith(h("p", "prompt", prompt)),
+    /** There is no letter left to drop. */
+    finish: () => element.querySelector(".prompt")?.replaceChildren("Your game is over."),
     /** @param {Sum | null} sum */
     show(sum) {
       if (!sum) return;

@@ -187,6 +187,7 @@ export function playerView(send, signal) {
       if (stays) announce(stays);
       if (stays && !now.last?.steps.length) combo.say(stays);
       else if (!now.staying?.length) combo.unsay();
+      if (now.finished) combo.finish();
       seat = now;
       ahead = predict(now, pending);
       live = match.status === "playing" && !ahead.finished;

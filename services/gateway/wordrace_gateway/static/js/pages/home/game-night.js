@@ -4,7 +4,8 @@ import { clubs } from "../../club/api.js";
 import { codeForm } from "../../club/code-form.js";
 import { clubAddress, isOn } from "../../club/facts.js";
 import { hostGameNight } from "../../club/hosting.js";
-import { fill, h } from "../../lib/dom.js";
+import { inboxNews } from "../../inbox/state.js";
+import { h, refill } from "../../lib/dom.js";
 import { plural } from "../../lib/format.js";
 import { go } from "../../lib/router.js";
 import { ensurePlayer, whoAmI } from "../../lib/session.js";
@@ -51,7 +52,7 @@ async function showClubs(element) {
   const liveliness = (club) => (club.tournaments.some(isOn) ? 2 : club.tournaments.length && 1);
   const rows = mine.toSorted((a, b) => liveliness(b) - liveliness(a)).map(clubRow);
   const rest = rows.splice(CLUBS_SHOWN);
-  fill(
+  refill(
     element,
     h("h2", {}, "Your clubs"),
     h("ul", "match-list", rows),
@@ -61,10 +62,12 @@ async function showClubs(element) {
   element.hidden = false;
 }
 
-export async function gameNight() {
+/** @param {AbortSignal} signal */
+export async function gameNight(signal) {
   const own = h("div", { class: "own-clubs", hidden: true });
   // Races need no database, so the page stands without this list.
   await Promise.race([showClubs(own).catch(() => {}), sleep(LIST_WAIT_MS)]);
+  inboxNews.addEventListener("change", () => showClubs(own).catch(() => {}), { signal });
   const words = h(
     "span",
     {},

@@ -1,6 +1,6 @@
 // The player's own part of the home page: what needs them now, and what they can carry on with.
 
-import { isInvitation, itemRow } from "../../inbox/rows.js";
+import { isInvitation, itemRow, runningRounds } from "../../inbox/rows.js";
 import { withInbox } from "../../inbox/with-inbox.js";
 import { api } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
@@ -13,13 +13,16 @@ const OTHERS_SHOWN = 3;
 
 /** @param {string} meId @param {HTMLElement} first @param {HTMLElement} last @param {AbortSignal} signal */
 export const showOwnGames = (meId, first, last, signal) =>
-  withInbox(first, signal, async ({ items }) => {
+  withInbox(first, signal, async (inbox) => {
+    const rounds = runningRounds(inbox);
+    const items = inbox.items.filter((item) => !rounds.includes(item));
     const { matches } = await api.myGames({ state: "open", limit: GAMES_READ });
     const turns = matches.filter(needsPlayer);
     const news = items.filter(
       (item) => !item.read && !isInvitation(item) && turns.every(({ id }) => id !== item.match_id),
     );
     const rows = [
+      ...rounds.map((item) => itemRow(item, meId)),
       ...turns.filter(({ pace }) => pace === "live").map((match) => matchRow(match, meId)),
       ...items.filter(isInvitation).map((item) => itemRow(item, meId)),
       ...turns.filter(({ pace }) => pace !== "live").map((match) => matchRow(match, meId)),
