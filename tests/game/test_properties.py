@@ -73,6 +73,8 @@ def test_replaying_the_log_gives_the_live_state_after_every_move(game, kind, see
 @every_kind
 def test_updates_lead_every_viewer_to_exactly_the_snapshot(game, kind, seed):
     held = {}
+    # A game played alone has no lobby, so its view leaves out how the lobby starts.
+    left_out = {"start"} if kind in ("daily", "endless") else set()
 
     def check(offline, frames):
         for index, viewer in enumerate(viewers(offline)):
@@ -82,7 +84,8 @@ def test_updates_lead_every_viewer_to_exactly_the_snapshot(game, kind, seed):
                 lay_over(held[viewer], update["seats"])
                 assert held[viewer] == offline.view(viewer)
             held[viewer] = offline.view(viewer)
-            assert plain(msgspec.convert(held[viewer], Match)).keys() == held[viewer].keys()
+            declared = plain(msgspec.convert(held[viewer], Match)).keys()
+            assert declared - left_out == held[viewer].keys()
 
     play_at_random(game, kind, seed, check)
 
