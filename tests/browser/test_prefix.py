@@ -73,7 +73,7 @@ def test_every_page_works_and_stays_under_the_prefix(install, proxy, visit, pers
         "/tv": "h1",
         "/games": f"a[href*='{ended}']",
         f"/p/{player.id}": "h1:has-text('Ada')",
-        "/inbox": ".empty a",
+        "/inbox": f"a[href*='/t/{night.id}']",
         "/bots": "a[href*=pool]",
         "/me": "a[download]",
         "/link": "form",
