@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from websockets.sync.client import connect
+from websockets.asyncio.client import connect
 
 from tests.hosting.proxies import PROXIES, logged, make_certificate, proxying, shipped_settings
 from tests.hosting.racing import race_on_sockets
@@ -134,7 +134,7 @@ def test_the_page_and_all_that_it_loads_are_served(site):
         assert {browser.get(page.url.join(asset)).status_code for asset in assets} == {200}
 
 
-def test_a_browsers_cookie_is_secure_and_seats_it_on_a_socket(site):
+async def test_a_browsers_cookie_is_secure_and_seats_it_on_a_socket(site):
     headers = {"Origin": site.origin, "X-Forwarded-Proto": "http"}
     with site.client() as browser:
         signed_up = browser.post("/api/v1/players", json={"name": new_name()}, headers=headers)
@@ -143,8 +143,9 @@ def test_a_browsers_cookie_is_secure_and_seats_it_on_a_socket(site):
         match = browser.post("/api/v1/matches", json=asked, headers=headers).json()
     address = f"wss{site.url.removeprefix('https')}/api/v1/matches/{match['id']}/ws"
     headers["Cookie"] = signed_up.headers["set-cookie"].partition(";")[0]
-    with connect(address, ssl=site.trust, additional_headers=headers, proxy=None) as socket:
-        assert json.loads(socket.recv(60))["match"]["you"] == 0
+    # The threaded client shares a TLS socket between two threads, and can lose its request.
+    async with connect(address, ssl=site.trust, additional_headers=headers, proxy=None) as socket:
+        assert json.loads(await socket.recv())["match"]["you"] == 0
 
 
 def is_limited(browser, posing_as):
