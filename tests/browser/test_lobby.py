@@ -37,7 +37,7 @@ def test_a_newcomer_is_asked_for_a_name_with_one_ready(stack, visit, person):
     typist.keyboard.press("Enter")
     heading(typist, "Waiting for the start")
     _, first, second = (seat["player"]["name"] for seat in own_match(typist, match_id)["seats"])
-    assert (first.startswith(offered), second) == (True, typed)
+    assert (first, second) == (offered, typed)
 
 
 @pytest.mark.long

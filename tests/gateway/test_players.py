@@ -6,6 +6,7 @@ import pytest
 
 from tests.gateway.clients import Client, drop, until
 from tests.gateway.host import run_admin
+from wordrace_gateway.players import accounts
 from wordrace_leaderboard.rebuild.command import rebuild
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.settings import load_settings
@@ -55,6 +56,19 @@ async def test_a_second_alice_is_numbered_and_a_look_alike_is_refused(stranger, 
         assert await stranger.refused("POST", "players", {"name": fake}) == expected
         assert await bob.refused("PATCH", "me", {"name": fake}) == expected
     assert await bob.refused("PATCH", "me", {"name": name}) == (409, "name_taken")
+
+
+async def test_a_name_that_is_offered_is_free(stack, stranger, monkeypatch):
+    offered = (await stranger.get("guest-name"))["name"]
+    assert (await stranger.register(offered)).name == offered
+    monkeypatch.setattr(accounts, "guest_name", lambda: offered)
+    database = await asyncpg.connect(stack.database_url, server_settings={"search_path": "gateway"})
+    try:
+        another = await accounts.free_name(database)
+    finally:
+        await database.close()
+    assert another != offered
+    assert (await stranger.register(another)).name == another
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,15 @@ async def register(
     raise names.taken()
 
 
+async def free_name(db: Connection) -> str:
+    """The name that `register` could give a guest now."""
+    query = "SELECT true FROM players WHERE shape_key = $1 OR caseless_key = $2"
+    for name in _candidates(None):
+        if not await db.fetchval(query, *name[1:]):
+            return name.text
+    raise names.taken()
+
+
 def _candidates(wanted: Name | None) -> Iterator[Name]:
     first = wanted or names.keyed(guest_name())
     yield first

@@ -19,7 +19,6 @@ from ... import limits
 from ...backend.peers import PlayerChanged
 from ...players import accounts, names, tokens
 from ...players.credentials import banned
-from ...players.guest_names import guest_name
 from ..callers import address_of, bearer_token, identify
 from .common import ANYONE, SIGNED_IN, Call, gateway_of, link_to
 from .me import changer, cookie, me_of
@@ -43,9 +42,10 @@ async def register(request: Call, data: NewPlayer | None = None) -> Response[Reg
 
 
 @get("/guest-name")
-async def suggest_name() -> GuestName:
-    """A name to offer a newcomer. It is not reserved."""
-    return GuestName(guest_name())
+async def suggest_name(request: Call) -> GuestName:
+    """A name to offer a newcomer. It is free now, and is not reserved."""
+    async with gateway_of(request).database.connection() as db:
+        return GuestName(await accounts.free_name(db))
 
 
 @post("/sign-in", status_code=200)
