@@ -30,9 +30,7 @@ async def register(
         ):
             return name.text
         if name is wanted and not names.is_plain(name.text):
-            holders = await db.fetch(
-                "SELECT name FROM players WHERE shape_key = $1 OR caseless_key = $2", *name[1:]
-            )
+            holders = await _holders(db, name)
             if any(letters.folded(row["name"]) != letters.folded(name.text) for row in holders):
                 break
     raise names.taken()
@@ -40,11 +38,15 @@ async def register(
 
 async def free_name(db: Connection) -> str:
     """The name that `register` could give a guest now."""
-    query = "SELECT true FROM players WHERE shape_key = $1 OR caseless_key = $2"
     for name in _candidates(None):
-        if not await db.fetchval(query, *name[1:]):
+        if not await _holders(db, name):
             return name.text
     raise names.taken()
+
+
+async def _holders(db: Connection, name: Name) -> list[asyncpg.Record]:
+    query = "SELECT name FROM players WHERE shape_key = $1 OR caseless_key = $2"
+    return await db.fetch(query, *name[1:])
 
 
 def _candidates(wanted: Name | None) -> Iterator[Name]:
