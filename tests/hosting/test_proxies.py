@@ -1,5 +1,6 @@
 """The shipped Caddy and nginx files, with the real programs in front of a real gateway."""
 
+import asyncio
 import http.client
 import itertools
 import json
@@ -145,7 +146,7 @@ async def test_a_browsers_cookie_is_secure_and_seats_it_on_a_socket(site):
     headers["Cookie"] = signed_up.headers["set-cookie"].partition(";")[0]
     # The threaded client shares a TLS socket between two threads, and can lose its request.
     async with connect(address, ssl=site.trust, additional_headers=headers, proxy=None) as socket:
-        assert json.loads(await socket.recv())["match"]["you"] == 0
+        assert json.loads(await asyncio.wait_for(socket.recv(), 60))["match"]["you"] == 0
 
 
 def is_limited(browser, posing_as):
