@@ -173,6 +173,7 @@ def test_a_round_of_suit_spell_ends_with_the_best_word_and_the_top_play(stack, v
     night.open(SUIT_SPELL)
     night.admit(player, rival)
     page = visit(night.url, player)
+    card_says(page, "You're in!")
     night.start(1)
     plays = best_plays(player.match(night.match_of(player))["deal"])
     night.play(player)
