@@ -10,6 +10,14 @@ from tests.browser.play import follow, press, skip_countdown
 from tests.browser.reach import out_of_reach
 
 
+def with_a_costly_miss(route):
+    """A game's own misses are seldom this wide."""
+    replay = route.fetch().json()
+    step = replay["steps"][0]
+    step["missed"] = {"move": step["move"], "words": ["MAMMOTH"], "points": 28800, "got": 1200}
+    route.fulfill(json=replay)
+
+
 @pytest.mark.parametrize(
     ("size", "text_px"),
     [
@@ -37,6 +45,8 @@ def test_with_large_text_every_control_is_in_reach(new_stack, visit, person, siz
 
     check("settings", ".panel")
     for game, ready in (("unsaid", ".column"), ("suit_spell", ".hand button")):
+        follow(page, f"/learn?game={game}")
+        check(f"{game}-lesson", ready)
         follow(page, f"/m/{player.create(game, 'daily')}")
         check(f"{game}-daily", ready)
         match_id = player.create(game)
@@ -46,9 +56,9 @@ def test_with_large_text_every_control_is_in_reach(new_stack, visit, person, siz
         expect(page.locator(".countdown")).to_be_hidden()
         rival.move(match_id, "resign")
         check(f"{game}-race", ".alerts p:not(:empty)")
-        follow(page, f"/learn?game={game}")
-        check(f"{game}-lesson", ready)
-    follow(page, f"/m/{match_id}")
+        if game == "unsaid":
+            # A banner would call the player back to a race that they had left running.
+            player.move(match_id, "resign")
     press(page, "Done")
     check("dialog", "dialog")
     press(page, "Lock it")
@@ -60,6 +70,7 @@ def test_with_large_text_every_control_is_in_reach(new_stack, visit, person, siz
     lobby = player.create(seats=3, start="manual", invite=[person(stack).id])
     rival.join(lobby)
     rival.create(invite=[player.id])
+    page.route("**/api/v1/matches/*/replay*", with_a_costly_miss)
     for name, path, ready in [
         ("home", "/", ".hero"),
         ("board", "/leaderboards?mode=endless&me", ".standings .own"),
@@ -68,7 +79,7 @@ def test_with_large_text_every_control_is_in_reach(new_stack, visit, person, siz
         ("archive", "/archive", ".day"),
         ("profile", f"/p/{player.id}", ".match-list"),
         ("rules", "/rules", "table"),
-        ("replay", f"/m/{endless}/replay", ".transport"),
+        ("replay", f"/m/{endless}/replay", ".missed :text('MAMMOTH')"),
     ]:
         follow(page, path)
         check(name, ready)
