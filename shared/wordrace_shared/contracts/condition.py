@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from ..wire.status import Trouble as Trouble
+
 # In the state stream. They describe one copy of the data, so a backup leaves them out.
 LAST_BACKUP_KEY = "lastbackup"
 CHECK_FAILED_KEY = "checkfailed"
@@ -15,13 +17,6 @@ LOG_FROZEN = "log_frozen"
 LOG_LOST = "log_lost"
 # While one of these lasts, some moves or all of them are refused. The others are warnings.
 REFUSING = (LOG_FULL, LOG_FROZEN, LOG_LOST)
-
-
-class Trouble(Struct, frozen=True):
-    """`code` is stable. `detail` tells the host what is wrong and what to do."""
-
-    code: str
-    detail: str
 
 
 class LastBackup(Struct, frozen=True):

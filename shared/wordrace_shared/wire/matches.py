@@ -99,6 +99,9 @@ class Seat(SeatFields, kw_only=True):
     # Its true score and the steps that it has left, even while its board is shown in step.
     live_score: int | None = None
     live_left: int | None = None
+    # Only for its own player: `checking`, `held`, `released` or `unranked`. A score that is under
+    # any but `released` is on no board.
+    review: str | None = None
 
 
 class SeatChange(SeatFields, kw_only=True):
@@ -169,6 +172,8 @@ class Match(Struct, kw_only=True):
     rules: int = 1
     # While the race goes on, the seat that has won it because every rival has resigned.
     won_by: int | None = None
+    # Why a rated race moves no rating, or not the winner's: `met_twice`, `forfeit` or `review`.
+    rating_note: str | None = None
     # Set on a Daily.
     day: DailyTimes | None = None
     # The rest of these are a challenge's. A rematch's host may have yet to take their seat.

@@ -63,6 +63,9 @@ class Me(Struct):
     has_recovery_code: bool
     devices: int
     challenges_from: Inviters = "anyone"
+    moderator: bool = False
+    # A moderator chose the name, and the player can't change it.
+    name_locked: bool = False
 
 
 class SignInCode(Struct):
@@ -95,3 +98,5 @@ class Session(Struct, omit_defaults=True):
     me: Me | None
     signed_out: bool = False
     banned: bool = False
+    # What the moderator told a banned player, if anything.
+    ban_reason: str = ""

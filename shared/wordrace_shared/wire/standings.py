@@ -20,6 +20,8 @@ class LeaderboardEntry(Struct):
     match_id: str
     # When its replay comes out, if that is still to come.
     replay_at: dt.datetime | None = None
+    # From the player's start to the move that made the score. Null for a race under rules 1 or 2.
+    taken_ms: int | None = None
 
 
 class Leaderboard(Struct):

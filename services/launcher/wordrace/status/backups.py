@@ -7,11 +7,11 @@ import msgspec
 
 from wordrace.backup import messages
 from wordrace.backup.shelf import Shelf
-from wordrace.status.report import Backup, Status
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.condition import LAST_BACKUP_KEY, LastBackup, Trouble
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.wire.status import Backup, Status
 
 # A day, and time for the next backup to be made.
 OVERDUE_AFTER = timedelta(hours=26)

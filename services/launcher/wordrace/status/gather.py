@@ -19,12 +19,12 @@ from wordrace.local.child import is_locked
 from wordrace.local.data import find_running, require_used, require_whole
 from wordrace.local.halves import require_players
 from wordrace.status import backups, services, tables
-from wordrace.status.report import Status
 from wordrace.target import SERVER_FAILURES, data_folder, named_by_urls, run_against, with_urls
 from wordrace_shared.contracts.condition import Trouble
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.disk import disk_trouble
 from wordrace_shared.runtime.settings import Settings, SettingsError
+from wordrace_shared.wire.status import Status
 
 T = TypeVar("T")
 STEP_TIMEOUT_S = 15

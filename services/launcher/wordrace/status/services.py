@@ -4,7 +4,6 @@ import msgspec
 from msgspec import Struct
 
 from wordrace import roll_call
-from wordrace.status.report import Disk, Service, Status
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.condition import Trouble, combined
 from wordrace_shared.contracts.errors import NoReply
@@ -12,6 +11,7 @@ from wordrace_shared.contracts.queries import GetLiveMatches
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.heartbeats import Workers
+from wordrace_shared.wire.status import Disk, Service, Status
 
 LISTEN_PERIODS = 1.5
 QUERY_TIMEOUT_S = 5

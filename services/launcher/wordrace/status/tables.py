@@ -6,11 +6,11 @@ import asyncpg
 from msgspec import Struct
 
 from wordrace.backup import messages
-from wordrace.status.report import Lag, Status
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.condition import Trouble
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.wire.status import Lag, Status
 
 MAX_LAG_S = 30
 COUNTS = """
