@@ -67,6 +67,29 @@ class Race(Generic[P]):
 
 
 @dataclass(frozen=True)
+class Turn(Generic[P]):
+    before: P
+    move: Move
+    after: P
+
+
+@dataclass(frozen=True)
+class Scrutiny(Generic[P]):
+    """Telling a script's play from a person's. Without it, no score of the game is ever held."""
+
+    # The kinds of move that take thought, and the least time that a person needs for a good one.
+    choices: tuple[type[Move], ...]
+    thought_ms: int
+    # With fewer quick choices than this, nothing is judged. Any beyond the most are left out.
+    fewest_judged: int
+    most_judged: int
+    # Whether these quick choices, in the order that they were made, are too good to be luck.
+    too_good: Callable[[Sequence[Turn[P]]], Work[bool]]
+    # Whether a choice is as good as a search's best, or None if there was nothing to choose.
+    is_best: Callable[[Turn[P]], Work[bool | None]]
+
+
+@dataclass(frozen=True)
 class Rehearsal(Generic[P]):
     """What `wordrace.sim` needs besides the moves themselves."""
 

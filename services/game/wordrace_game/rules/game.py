@@ -19,7 +19,7 @@ from wordrace_shared.contracts.events import StoredMove
 from wordrace_shared.wire.matches import Mode
 from wordrace_shared.wire.records import MissedMove
 
-from .abilities import Advice, HouseBot, Preview, Prize, Race, Rehearsal
+from .abilities import Advice, HouseBot, Preview, Prize, Race, Rehearsal, Scrutiny
 from .daily_draws import as_seed, secret_number
 from .moves import Move, Resign
 from .work import Work, finish
@@ -106,6 +106,7 @@ class Game(ABC, Generic[P, Sight]):
     house_bot: HouseBot[P] | None = None
     race: Race[P] | None = None
     rehearsal: Rehearsal[P] | None = None
+    scrutiny: Scrutiny[P] | None = None
 
     @abstractmethod
     def start(self, terms: Terms) -> P: ...

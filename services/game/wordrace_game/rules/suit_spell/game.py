@@ -24,6 +24,7 @@ from .deal import draw_deal, with_rack
 from .moves import Done, Hint, Play
 from .position import Position, Puzzle
 from .rule_tables import Tables
+from .scrutiny import SCRUTINY
 from .solver import DEAL_SIZE, SHORTEST_PLAY, count_vowels, ranked_plays, spellings
 
 _PERFECT = "perfect"
@@ -36,6 +37,7 @@ class SuitSpell(Game[Position, views.Sight]):
     moves = (Play, Hint, Done)
     look = staticmethod(views.look)
     render = staticmethod(views.render)
+    scrutiny = SCRUTINY
 
     def __init__(self, lists: WordLists, tables: Tables) -> None:
         self._lists = lists

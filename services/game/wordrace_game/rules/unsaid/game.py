@@ -24,6 +24,7 @@ from .moves import Drop, Hint, Hold
 from .position import Parameters, Position
 from .race import RACE
 from .rule_tables import Tables
+from .scrutiny import SCRUTINY
 from .search import HINT_WIDTH, best_column, missed_drop
 
 _WORD = "word_of_the_day"
@@ -35,6 +36,7 @@ class Unsaid(Game[Position, views.Sight]):
     look = staticmethod(views.look)
     render = staticmethod(views.render)
     race = RACE
+    scrutiny = SCRUTINY
 
     def __init__(self, lists: WordLists, tables: Tables) -> None:
         self._valid, self._daily_words = lists.valid, lists.daily

@@ -34,6 +34,13 @@ class Plan(Struct, frozen=True, gc=False):
 
 def best_column(position: Position, letters: str, width: int) -> Work[int]:
     """Where to drop the first letter, by a beam search that keeps `width` plans at each."""
+    return (yield from best_plans(position, letters, width))[0].column
+
+
+def best_plans(
+    position: Position, letters: str, width: int, first_column: int | None = None
+) -> Work[list[Plan]]:
+    """The plans that the search ends with, best first. It can be told how they must begin."""
     scoring, board, said = position.parameters.scoring, position.board, frozenset(position.said)
     chances = _chances(scoring, board)
     plans = [Plan(0, 0, -1, board, chances, said, position.streak, position.word_found)]
@@ -43,11 +50,13 @@ def best_column(position: Position, letters: str, width: int) -> Work[int]:
             longer += _extend(scoring, plan, letter)
             if count % _PLANS_BETWEEN_YIELDS == 0:
                 yield
+        if first_column is not None:
+            longer = [plan for plan in longer if plan.column == first_column]
         if not longer:
             break
         plans = sorted(longer, key=attrgetter("worth"), reverse=True)[:width]
         yield
-    return plans[0].column
+    return plans
 
 
 def _extend(scoring: Scoring, plan: Plan, letter: str) -> Iterator[Plan]:
