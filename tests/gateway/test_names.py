@@ -91,6 +91,67 @@ def test_slurs_are_refused_however_they_are_dressed(hidden):
 
 
 @pytest.mark.parametrize(
+    "hidden",
+    [
+        *("Shpx", "fuvg", "Phag", "Ovgpurf", "Nffubyr", "Jnaxref", "Gjng", "Fyhgf", "Pbpx"),
+        "Cvff Bss",
+        *("Zbgureshpxre", "Ohyyfuvg", "Qvpxurnq", "Qvpx Urnq", "Ovt Qvpx", "Nff Ung"),
+        "Gur Fuvg Pyho",
+        *("shhhhpx", "fuvvvvg", "nfffff", "s h p x", "F.U.V.G.", "sh px", "fu vg", "s*h*p*x"),
+        "p b p x",
+        *("fu1g", "5u1g99", "o!gpu", "n$$", "N55", "f1hg", "fu1g!", "5 u 1 g", "q1pxu3nq", "sipx"),
+        *("fVhg", "fuyg"),
+        *("s*px", "s**x", "s***", "S***vat Obo", "fu*g", "n**ubyr", "p#ag", "s@px", "**fuvg**"),
+        "Süpx",
+        *("kkshpxrekk", "ovtfuvgybeq", "fuvgjvmneq", "vybirpbpx", "zenffzna", "fhpxzlqvpx"),
+        "cvffonol69",
+        *("OboGurGjng", "Fphagubecr Phag", "Fuv Fuvg", "gurjuber"),
+    ],
+)
+def test_obscenities_are_refused_however_they_are_dressed(hidden):
+    name = codecs.decode(hidden, "rot13")
+    assert code_for(name) == "offensive_name"
+    cyrillic = str.maketrans("aceio", "\u0430\u0441\u0435\u0456\u043e")
+    assert code_for(name.translate(cyrillic)) == "offensive_name"
+
+
+@pytest.mark.parametrize("first", [0xFF41, 0x1D41A, 0x24D0, 0x1F170], ids=hex)
+def test_an_obscenity_in_fancy_letters_is_refused_as_a_clubs_name(first):
+    word = "".join(chr(first + ord(c) - ord("a")) for c in codecs.decode("fuvg", "rot13"))
+    with pytest.raises(Refusal) as refused:
+        names.tidied(f"The {word} Club")
+    assert refused.value.code == "offensive_name"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Penistone", "Dickens", "Hancock", "Cockburn", "Cummings", "Fanny", "Kshitij", "Dikshit"),
+        *("Yamashita", "Shital", "Fukuda", "Phuc", "Wankhede", "Assange", "Titus", "Shiitake"),
+        *("Bitchenko", "Babitch", "Nwankwo", "Slutsky", "Atwater", "Pissarro", "Dildora"),
+        *("Supaporn", "Porn", "Semen", "Clitheroe", "Blatchley", "Shilts", "Batarse", "Annus"),
+        "Dacunto",
+        *("Anuš", "Fučko", "Assim", "Manasses", "Hen Tai", "Fu Kin", "Tittles"),
+        *("Dick King", "Dick Long", "Dickman", "Jan de Cock", "HanCock", "Ishita99", "Ana1"),
+        "Harshit_7",
+        *("Shi Tao", "Shi T.", "Wan King", "Phuc K.", "T. Watt", "P. Ennis", "S. Hite", "Manas S."),
+        *("Chris Lutz", "Marc Unterberg", "Bit Chan", "Ana L.", "chrislutz", "pattwatson"),
+        *("Assassin", "Assess", "Classic", "Cocktail", "Tilts", "Pussycat", "Arsenal", "Cum Laude"),
+        *("Blue Tit", "FC Kings", "whoreadsthis", "Player 455", "Room 7175", "A**", "*Ana*"),
+        *("Jeff***Bob", "Fu李"),
+    ],
+)
+def test_names_and_words_that_only_hold_an_obscenity_are_taken(name):
+    for typed in (name, name.lower(), name.upper()):
+        assert names.checked(typed).text == typed
+
+
+def test_a_stored_name_that_would_now_be_refused_keeps_its_keys():
+    word = codecs.decode("fuvg", "rot13")
+    assert names.keyed(word.title()) == (word.title(), word, word)
+
+
+@pytest.mark.parametrize(
     "name", ["Former player", "f0rmer pIayer", *names.HOUSE_BOT_NAMES.values()]
 )
 def test_the_services_own_names_are_reserved(name):

@@ -8,6 +8,7 @@ from wordrace_shared.contracts.games import HOUSE_BOT_IDS
 
 from ..limits import MAX_NAME_CHARS
 from . import letters, spelling
+from .obscenities import has_obscenity
 from .slurs import has_slur
 from .spelling import bad_name
 
@@ -55,7 +56,7 @@ def tidied(raw: str) -> Name:
     name = keyed(text)
     if not (_has_letters(name) or any(map(spelling.is_emoji, seen))):
         raise bad_name("A name needs at least one letter or digit.")
-    if has_slur(text) or has_slur(text.translate(_prototypes_outside_ascii())):
+    if _is_offensive(text):
         raise Refusal(400, "offensive_name", "That name could hurt others. Choose another.")
     return name
 
@@ -83,6 +84,11 @@ def taken() -> Refusal:
     return Refusal(
         409, "name_taken", "Another player has that name, or one that looks like it. Try another."
     )
+
+
+def _is_offensive(text: str) -> bool:
+    readings = {text, text.translate(_prototypes_outside_ascii())}
+    return any(has_slur(each) or has_obscenity(each) for each in readings)
 
 
 def _has_letters(name: Name) -> bool:
