@@ -7,7 +7,7 @@ from ..work import Work
 from .moves import Play
 from .position import Position
 
-THOUGHT_MS = 800
+THOUGHT_MS = 600
 # Shorter words turn up by luck, and no deal's best play is one.
 FEWEST_CARDS = 5
 NEAR_BEST_PERCENT = 70

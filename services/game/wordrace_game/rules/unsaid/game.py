@@ -24,7 +24,7 @@ from .moves import Drop, Hint, Hold
 from .position import Parameters, Position
 from .race import RACE
 from .rule_tables import Tables
-from .scrutiny import SCRUTINY
+from .scrutiny import scrutiny_for
 from .search import HINT_WIDTH, best_column, missed_drop
 
 _WORD = "word_of_the_day"
@@ -36,7 +36,6 @@ class Unsaid(Game[Position, views.Sight]):
     look = staticmethod(views.look)
     render = staticmethod(views.render)
     race = RACE
-    scrutiny = SCRUTINY
 
     def __init__(self, lists: WordLists, tables: Tables) -> None:
         self._valid, self._daily_words = lists.valid, lists.daily
@@ -45,6 +44,7 @@ class Unsaid(Game[Position, views.Sight]):
         self.advice = Advice(_find_hint, _show_hint)
         self.prize = Prize(_finds_the_word, _move)
         self.house_bot = HouseBot(_bot_move)
+        self.scrutiny = scrutiny_for(self._finder.words)
         resume = partial(rehearsal.resume, self.start)
         self.rehearsal = Rehearsal(
             resume, rehearsal.moves, self._finder.words, lists, rehearsal.check_known

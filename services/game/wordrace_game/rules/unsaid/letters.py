@@ -22,6 +22,32 @@ def next_block(seed: str, level: Level, made: int) -> str:
     return "".join([next(vowels if kind == "V" else consonants) for kind in pattern])
 
 
+def chances_of_next(level: Level, dealt: str) -> dict[str, float]:
+    """How likely each letter is to follow these, for someone who doesn't know the seed."""
+    bags = {"V": level.vowels, "C": level.consonants}
+    drawn = {
+        "V": dealt.translate(str.maketrans("", "", level.consonants)),
+        "C": dealt.translate(str.maketrans("", "", level.vowels)),
+    }
+    latest = _this_round(level.pattern, dealt)
+    kinds = "".join(["V" if letter in level.vowels else "C" for letter in latest])
+    chances = {}
+    for kind, of_kind in _chances_in_bag(level.pattern, kinds).items():
+        for letter, of_letter in _chances_in_bag(bags[kind], drawn[kind]).items():
+            chances[letter] = of_kind * of_letter
+    return chances
+
+
+def _this_round(bag: str, drawn: str) -> str:
+    return drawn[len(drawn) - len(drawn) % len(bag) :]
+
+
+def _chances_in_bag(bag: str, drawn: str) -> dict[str, float]:
+    gone = _this_round(bag, drawn)
+    left = {item: bag.count(item) - gone.count(item) for item in dict.fromkeys(bag)}
+    return {item: count / (len(bag) - len(gone)) for item, count in left.items() if count > 0}
+
+
 def always_dealt(words: Iterable[str], tables: Tables) -> tuple[str, ...]:
     """The words whose letters all come in every level's Daily, whatever its seed."""
     dealt = [_sure_letters(level, tables.letters["daily"]) for level in tables.levels.values()]
