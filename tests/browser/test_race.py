@@ -100,8 +100,8 @@ def test_two_players_race_while_a_third_watches_and_the_leaderboard_changes(new_
     scores = [f"{seats[seat]['score']:,}" for seat in (winner, 1 - winner)]
     for page in (host, friend, watcher):
         expect(page.locator(".final-score")).to_have_text(scores)
-        expect(page.locator(".standings .number")).to_have_text(scores)
-    expect(board.locator(".standings .number")).to_have_text(scores)
+        expect(page.locator(".standings .points")).to_have_text(scores)
+    expect(board.locator(".standings .points")).to_have_text(scores)
     inspect(host, "result")
 
     press(host, "Rematch")

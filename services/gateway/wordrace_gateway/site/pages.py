@@ -32,6 +32,7 @@ PAGES = {
     r"/link": "link",
     r"/rules": "rules",
     r"/learn": "learn",
+    r"/admin": "admin",
 }
 
 # The module of each game that a page will ask for, which is fetched along with the page's own.

@@ -1,5 +1,6 @@
 // The shell around every page.
 
+import { followBan } from "./account/ban.js";
 import { followSwaps } from "./account/swaps.js";
 import { byId, fill, h } from "./lib/dom.js";
 import { startRouter } from "./lib/router.js";
@@ -40,6 +41,7 @@ function showPlayer(me) {
   followInboxOf(me);
   fill(byId("whoami"), icon("person"), h("bdi", {}, me?.name ?? "Settings"));
   byId("whoami").ariaLabel = me && `${me.name}: settings`;
+  byId("admin-link").hidden = !me?.moderator;
 }
 
 function showConnection() {
@@ -62,6 +64,7 @@ session.addEventListener("change", (event) =>
   showPlayer(/** @type {CustomEvent} */ (event).detail),
 );
 followSwaps();
+followBan();
 addEventListener("online", showConnection);
 addEventListener("offline", showConnection);
 showConnection();

@@ -22,5 +22,6 @@ export const ROUTES = [
   [/^\/link$/, () => import("./pages/link.js")],
   [/^\/rules$/, () => import("./pages/rules.js")],
   [/^\/learn$/, () => import("./pages/learn.js")],
+  [/^\/admin$/, () => import("./pages/admin.js")],
   [/^/, () => import("./pages/missing.js")],
 ];

@@ -1,13 +1,12 @@
 // What a tab does when its player is signed out, erased, banned or replaced from somewhere else.
 
 import { toast } from "../lib/announce.js";
-import { BANNED } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { isolated } from "../lib/format.js";
 import { interrupt, showAgain } from "../lib/router.js";
 import { absence, session, whoAmI } from "../lib/session.js";
 import { currentPath } from "../lib/site.js";
-import { notice } from "../ui/notices.js";
+import { banNotice, notice } from "../ui/notices.js";
 
 // Nobody may be standing by these to answer a notice.
 const UNATTENDED = /^\/(tv|c\/.+\/(screen|overlay))$/;
@@ -18,7 +17,7 @@ const OWN_PAGES = /^\/(me|link)$/;
 function goneNotice(gone) {
   const carryOn = (/** @type {string} */ text) =>
     h("button", { class: "button", onclick: showAgain }, text);
-  if (absence() === "banned") return notice("STOP", "You're banned", BANNED, carryOn("Carry on"));
+  if (absence() === "banned") return banNotice(carryOn("Carry on"));
   return notice(
     "BYE",
     "You're signed out",
@@ -38,8 +37,8 @@ export function followSwaps() {
     if (me && before) toast(`This device now plays as ${isolated(me.name)}.`);
   });
   const greet = () => {
-    if (!absence() || UNATTENDED.test(currentPath()) || OWN_PAGES.test(currentPath())) return;
-    toast(absence() === "banned" ? BANNED : "This device was signed out. Sign in from Settings.");
+    if (UNATTENDED.test(currentPath()) || OWN_PAGES.test(currentPath())) return;
+    if (absence() === "signed_out") toast("This device was signed out. Sign in from Settings.");
   };
   // A page that needs the player asks again, and reports the failure.
   whoAmI().then(greet, () => {});

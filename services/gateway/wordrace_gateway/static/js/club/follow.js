@@ -19,7 +19,7 @@ const RETRY_MS = 3000;
 
 /**
  * @param {Wire.Club} club @param {Wire.Me | null} me @param {AbortSignal} signal
- * @param {{change: () => void, gone: () => void}} on `gone` when the viewer may no longer read it
+ * @param {{change: () => void, gone: (why: Problem) => void}} on `gone` when the viewer may no longer read it
  * @returns {Room}
  */
 export function followClub(club, me, signal, on) {
@@ -37,7 +37,7 @@ export function followClub(club, me, signal, on) {
     } catch (problem) {
       if (!(problem instanceof Problem)) throw problem;
       if (turn !== asked || signal.aborted) return;
-      if (problem.status === 404) on.gone();
+      if (problem.status === 404 || problem.code === "club_shut") on.gone(problem);
       else if (problem.passing) after(RETRY_MS, signal, soon);
     }
   }

@@ -59,7 +59,13 @@ async function enterFirst([first, ...rest]) {
  * @param {(club: Wire.Club) => unknown} joined
  */
 export function joinForm({ code, me, tournamentId }, joined) {
-  const field = { name: "Your name", action: "Join", value: me?.name, autocomplete: "nickname" };
+  const field = {
+    name: "Your name",
+    action: "Join",
+    value: me?.name,
+    autocomplete: "nickname",
+    readonly: me?.name_locked,
+  };
   return oneFieldForm(field, async (name) => {
     await goBy(name.trim()).catch(inPlainWords);
     const club = await clubs.join(code).catch(inPlainWords);

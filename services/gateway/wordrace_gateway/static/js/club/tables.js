@@ -3,6 +3,7 @@
 import { queryString } from "../lib/api.js";
 import { h, unseen } from "../lib/dom.js";
 import { ordinal, points } from "../lib/format.js";
+import { reportLink } from "../report/links.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/players.js";
 
@@ -11,7 +12,7 @@ import { playerName } from "../ui/players.js";
 // The viewer finds their own row among this many at a glance.
 const FEW_ROWS = 5;
 
-/** @typedef {{rank: number | null, player: Wire.Player, note?: Child, cells: Child[], end?: Child}} Row */
+/** @typedef {{rank: number | null, player: Wire.Player, match_id?: string | null, note?: Child, cells: Child[], end?: Child}} Row */
 
 /** @param {Row} row @param {boolean} own @param {boolean} hasEnds */
 const tableRow = ({ rank, player, note, cells, end }, own, hasEnds) =>
@@ -56,6 +57,7 @@ export function rankTable(name, headings, rows, meId) {
       { class: "standings ranks", role: "region", "aria-label": name, tabindex: 0 },
       h("table", {}, h("thead", {}, head), h("tbody", {}, body)),
     ),
+    reportLink(rows, meId),
   );
 }
 

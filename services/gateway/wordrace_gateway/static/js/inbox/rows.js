@@ -5,6 +5,7 @@ import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { momentText, points } from "../lib/format.js";
 import { go } from "../lib/router.js";
+import { reportFlag } from "../report/links.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { confirmBlock } from "./blocking.js";
@@ -54,6 +55,12 @@ function answers({ id, pace }, sender) {
   );
 }
 
+/** Whoever sent it, who may have no seat in its match. @param {Wire.InboxItem} item @param {string} meId */
+function reportSender({ sender: player, match }, meId) {
+  const seated = match?.seats.some((seat) => seat.player.id === player?.id);
+  return player && reportFlag({ player, match_id: seated ? match?.id : null }, meId);
+}
+
 /** @param {Wire.InboxItem} item @param {string} meId @param {boolean} fresh */
 export function itemRow(item, meId, fresh = !item.read) {
   const { match, match_id: matchId, tournament_id: tournamentId } = item;
@@ -76,6 +83,7 @@ export function itemRow(item, meId, fresh = !item.read) {
       ),
       fresh && h("span", "tag", "New"),
     ),
+    reportSender(item, meId),
     match && isInvitation(item) && answers(match, item.sender),
   );
 }

@@ -1,5 +1,6 @@
 // The HTTP API. Each route is named once here, with its type.
 
+import { isolated } from "./format.js";
 import { prefixed } from "./site.js";
 
 const TIMEOUT_MS = 15_000;
@@ -11,14 +12,20 @@ export class Problem extends Error {
     super(detail);
     this.status = status;
     this.code = code;
-    /** The same request may succeed later. */
-    this.passing = status === 0 || status === 429 || status >= 500;
+    /** The same request may succeed soon. */
+    this.passing = status === 0 || (status === 429 && code !== "storage_limit") || status >= 500;
   }
 }
 
 export const SIGNED_OUT = "This device is signed out. Sign in from Settings.";
-export const BANNED =
-  "This site's host has banned your player. You can still watch, and Settings has your data.";
+
+let banReason = "";
+/** @param {string} reason what the moderator told this device's player */
+export const noteBanReason = (reason) => void (banReason = reason);
+
+export const banText = () =>
+  "A moderator has banned your player, so you can watch but not play." +
+  (banReason && ` Their reason: “${isolated(banReason)}”`);
 
 let refusedPlayer = () => {};
 /** @param {() => void} listener hears that the server no longer takes this device's player */
@@ -29,7 +36,7 @@ export const onRefusedPlayer = (listener) => void (refusedPlayer = listener);
  * @param {string | undefined} code @returns {string | null} null for any other refusal
  */
 export function playerRefusal(code) {
-  const words = code === "unauthorized" ? SIGNED_OUT : code === "banned" ? BANNED : null;
+  const words = code === "unauthorized" ? SIGNED_OUT : code === "banned" ? banText() : null;
   if (words) refusedPlayer();
   return words;
 }

@@ -38,6 +38,13 @@ export function roughly(ms) {
   return plural(Math.round(minutes / 1440), "day");
 }
 
+/** How long something took, which may be a script's blink or a month of Endless. @param {number} ms */
+export function durationText(ms) {
+  if (ms < 9950) return `${(ms / 1000).toFixed(ms < 995 ? 2 : 1)} s`;
+  if (ms < 59_500) return `${Math.round(ms / 1000)} s`;
+  return ms < 3_599_500 ? clockText(Math.round(ms / 1000) * 1000) : roughly(ms);
+}
+
 /** @param {string} day such as 2026-12-24 @param {Intl.DateTimeFormatOptions} [style] */
 export const dayText = (day, style = { dateStyle: "medium" }) =>
   new Date(day).toLocaleDateString("en", { ...style, timeZone: "UTC" });

@@ -1,6 +1,6 @@
 // Who is playing. The credential is an HttpOnly cookie, which no script sees.
 
-import { BANNED, Problem, SIGNED_OUT, api, onRefusedPlayer } from "./api.js";
+import { Problem, SIGNED_OUT, api, banText, noteBanReason, onRefusedPlayer } from "./api.js";
 import { storageKey } from "./site.js";
 
 const COOKIES_BLOCKED =
@@ -33,6 +33,7 @@ async function ask(renew) {
   if (turn < answered) return latest?.me ?? null;
   const before = latest;
   [answered, latest, known] = [turn, answer, Promise.resolve(answer.me)];
+  noteBanReason(answer.ban_reason ?? "");
   session.dispatchEvent(new CustomEvent("change", { detail: answer.me }));
   if (before && before.me?.id !== answer.me?.id && !ownChanges)
     session.dispatchEvent(new CustomEvent("swap", { detail: before.me }));
@@ -114,7 +115,7 @@ export async function ensurePlayer(name) {
   const register = async () => {
     begun = true;
     if (await refreshMe()) return false;
-    if (latest?.banned) throw new Problem(403, "banned", BANNED);
+    if (latest?.banned) throw new Problem(403, "banned", banText());
     // The tap was meant for the player who has gone, and they may want to sign in again.
     if (had) throw new Problem(401, "unauthorized", SIGNED_OUT);
     await becomePlayer(() => api.register({ name }), api.erase);

@@ -25,9 +25,14 @@ function dayAlert({ ends_at: endsAt, counts_until: countsUntil }) {
 /** @param {Wire.Match} match */
 function alertOf(match) {
   const own = ownSeat(match);
-  if (!own || own.finished || match.status !== "playing") return null;
+  if (own?.review === "held")
+    return "Your score is held off the leaderboards for a moderator to look at.";
+  if (!own || own.finished) return null;
+  const unrated =
+    match.rating_note === "met_twice" ? "No rating moves: you two have met twice today." : null;
+  if (match.status !== "playing") return match.status === "countdown" ? unrated : null;
   if (match.day) return dayAlert(match.day);
-  if (!lastOneLeft(match)) return null;
+  if (!lastOneLeft(match)) return unrated;
   const gone = match.seats.length > 2 ? "Your rivals have resigned." : "Your rival has resigned.";
   if (match.won_by === own.seat) return `You've won! ${gone} Play on, or finish now.`;
   return resignsInOrder(match) ? `${gone} Make a move to win.` : `${gone} Play to the end to win.`;

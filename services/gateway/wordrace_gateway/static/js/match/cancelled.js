@@ -20,7 +20,7 @@ const REASONS = {
   expired: ["This invitation has expired", "The race didn't start in time."],
   too_few_moves: ["No contest", "Fewer than two players made a move, so there is no winner."],
   requeued: ["This race has moved", "Its player was paired at another table."],
-  voided: ["This match was voided", "The host has taken it off the record."],
+  voided: ["This match was voided", "A moderator has taken it off the record."],
 };
 
 /** @param {Wire.Match} match */

@@ -4,6 +4,9 @@
 // socket. Its `n` makes that safe. A refusal also drops the moves queued behind it, because each
 // was meant for a letter that would now be another. The device keeps a copy of the outbox, which a
 // later page takes up.
+//
+// A hint is the exception. It changes no letter, and a busy server may refuse it for a long time.
+// So it is taken out, and the moves behind it move up.
 
 import { keepPinging } from "../lib/pings.js";
 import { after } from "../lib/time.js";
@@ -14,6 +17,7 @@ const RESEND_MS = 600;
 const MAX_OUTBOX = 64;
 const TRY_AGAIN = ["unavailable", "rate_limited"];
 const TOO_LATE = ["match_over", "seat_finished"];
+const NO_HINT = "The site is too busy for a hint just now. You haven't been charged, so ask again.";
 
 /** @typedef {Wire.Move extends infer M ? (M extends unknown ? Omit<M, "n"> : never) : never} Intent */
 
@@ -74,6 +78,15 @@ export function connect(id, signal, on) {
     (flowing ? outbox : doubtful).forEach(transmit);
   }
 
+  /** @param {Wire.Move} hint */
+  function withdraw(hint) {
+    const others = outbox.filter((move) => move !== hint);
+    setOutbox(others.map((move) => (move.n > hint.n ? { ...move, n: move.n - 1 } : move)));
+    flowing = false;
+    flush();
+    publish();
+  }
+
   /** @param {Wire.Ack | Wire.Error} frame */
   function answered(frame) {
     const index = unanswered.findIndex((sent) => sent.n === frame.n);
@@ -89,7 +102,11 @@ export function connect(id, signal, on) {
     const lost = sent && TOO_LATE.includes(frame.code) ? outbox.length : 0;
     const passing = TRY_AGAIN.includes(frame.code);
     if (sent) for (const later of unanswered) later.stale = true;
-    if (sent && passing) {
+    const refused = sent && outbox.find((move) => move.n === frame.n);
+    if (refused?.type === "hint" && frame.code === "rate_limited" && refused.n >= movesMade()) {
+      withdraw(refused);
+      on.refusal({ ...frame, detail: NO_HINT });
+    } else if (sent && passing) {
       flowing = false;
       after(RESEND_MS, signal, flush);
     } else if (sent) {

@@ -45,7 +45,8 @@ export function finishingOrder(match) {
         "finisher",
         playerLink(seat.player),
         tag && h("span", "tag", tag),
-        ratingChange(seat),
+        // The result says why, where a rating stays as it was.
+        !(match.rating_note && !seat.rating_change) && ratingChange(seat),
       ),
       h("b", "final-score", points(seat.score)),
     );

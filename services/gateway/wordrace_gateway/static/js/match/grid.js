@@ -4,6 +4,7 @@ import { announce } from "../lib/announce.js";
 import { api } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { isolated, points } from "../lib/format.js";
+import { reportFlag } from "../report/links.js";
 import { button, confirm } from "../ui/controls.js";
 import { renameDialog } from "../ui/forms.js";
 import { playerName, silks } from "../ui/players.js";
@@ -34,7 +35,7 @@ function announceChanges(before, now) {
 }
 
 /** @param {import("./screen.js").Scene} scene */
-export function startingGrid({ match: first, reconnect }) {
+export function startingGrid({ match: first, meId, reconnect }) {
   const element = h("ol", { class: "grid-list", "aria-label": "Seats" });
   let before = first;
 
@@ -55,6 +56,7 @@ export function startingGrid({ match: first, reconnect }) {
           ? button("link", "Rename", () => renameDialog(player.name, reconnect))
           : actsAsHost(match) && match.status === "waiting" && removeButton(match, player),
         match.pace === "anytime" && h("b", {}, state),
+        reportFlag({ player, match_id: match.id }, meId),
       ),
     );
   }

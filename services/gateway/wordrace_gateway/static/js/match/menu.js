@@ -1,6 +1,7 @@
 // The dialog behind a race's menu button.
 
 import { h } from "../lib/dom.js";
+import { reportSeats } from "../report/links.js";
 import { button, confirm, dialog } from "../ui/controls.js";
 import { soundChoice, themeChoice } from "../ui/looks.js";
 import { lastOneLeft, ownSeat, resignsInOrder } from "./fold.js";
@@ -55,5 +56,6 @@ export function openMenu({ game, send, crowd }, match) {
         button("", "Link to watch", () => dialog("Link to this match", invitePanel(match))),
       playing && button("danger", action, resign),
     ),
+    reportSeats(match),
   );
 }

@@ -6,6 +6,7 @@ import { h, redraw } from "../lib/dom.js";
 import { dayText, listText, points } from "../lib/format.js";
 import { publicLink } from "../lib/site.js";
 import { every, msUntil } from "../lib/time.js";
+import { reportSeats } from "../report/links.js";
 import { button, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { keepPlayerOffer } from "../ui/keep-player.js";
@@ -19,6 +20,7 @@ import { matchUrl } from "./invite.js";
 import { rematchControls } from "./rematch.js";
 import { resultBoard } from "./result-board.js";
 import { whenOut } from "./reveal.js";
+import { ratingNote, reviewWords } from "./review.js";
 import { seriesTerm, seriesText } from "./series.js";
 import { quickMatch, startMatch } from "./start.js";
 import { matchTabs } from "./tabs.js";
@@ -94,7 +96,10 @@ export function result(scene) {
   const order = h("ol", { class: "finish", "aria-label": "Finishing order", hidden: !racing });
   const actions = h("div", "actions");
   const outcome = h("div");
+  const notes = h("div", { class: "stack optional", role: "status" });
   const proof = h("div", "proof");
+  const report = h("div", "optional");
+  const board = resultBoard(first, signal);
   const player = ownSeat(first)?.player;
   // Nothing is sent when a Daily's seed comes out, so the page asks for itself.
   let closesAt = first.seed ? null : first.day?.closes_at;
@@ -119,7 +124,7 @@ export function result(scene) {
           "terms",
           [
             gameTitle(first),
-            first.rated ? "Rated" : modeName(first.mode),
+            first.rated && first.rating_note !== "met_twice" ? "Rated" : modeName(first.mode),
             first.date && dayText(first.date),
             seriesTerm(first),
           ].map((term) => term && h("span", {}, term)),
@@ -129,8 +134,10 @@ export function result(scene) {
         "div",
         "stack",
         order,
+        notes,
         racing ? [series, rematch.element, actions, outcome] : [outcome, actions],
         proof,
+        report,
       ),
     ),
     h(
@@ -141,7 +148,7 @@ export function result(scene) {
       player &&
         !racing &&
         h("section", "panel", h("h2", {}, "Your record"), liveRecord(player.id, first, signal)),
-      resultBoard(first, signal),
+      board.element,
     ),
   );
 
@@ -155,6 +162,17 @@ export function result(scene) {
       redraw(order, match.seats, () => racing && finishingOrder(match));
       redraw(actions, [match.seats.map(({ player }) => player), match.seed], () =>
         nextSteps(match, game),
+      );
+      const [review, rating] = [reviewWords(match), ratingNote(match)];
+      redraw(notes, [review, rating], () => [
+        review && h("p", "callout review", h("b", {}, `${review[0]}. `), review[1]),
+        rating && h("p", "quiet rating-note", rating),
+      ]);
+      board.update(match);
+      redraw(
+        report,
+        match.seats.map(({ player }) => player),
+        () => reportSeats(match),
       );
       redraw(outcome, match, () => game.outcome(match, featured));
       redraw(proof, match.seed, () =>

@@ -3,6 +3,7 @@
 import { gameTitle } from "../games/catalog.js";
 import { h, redraw } from "../lib/dom.js";
 import { isolated, points } from "../lib/format.js";
+import { reportSeats } from "../report/links.js";
 import { linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { whenOut } from "./reveal.js";
@@ -45,6 +46,7 @@ export function round({ match: first, game }) {
           played && linkButton("", [icon("play"), "Replay"], `/m/${match.id}/replay`),
         ),
         played && h("div", {}, game.outcome(match, match.seats[0])),
+        reportSeats(match),
       ]);
     },
   };

@@ -1,7 +1,7 @@
 // The quick-match queue.
 
 import { listingOf } from "../games/catalog.js";
-import { api } from "../lib/api.js";
+import { Problem, api } from "../lib/api.js";
 import { fill, h, redraw } from "../lib/dom.js";
 import { clockText } from "../lib/format.js";
 import { go } from "../lib/router.js";
@@ -9,7 +9,7 @@ import { every, msUntil } from "../lib/time.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { primer, sheet } from "./sheet.js";
-import { raceBot } from "./start.js";
+import { quickMatch, raceBot } from "./start.js";
 
 /** @import { PhaseView, Scene } from "./screen.js" */
 
@@ -22,6 +22,17 @@ export function searching(scene) {
   const offer = h("div", { class: "actions", role: "status" });
   const withdraw = () => api.act(match.id, "withdraw");
   const hasBots = listingOf(match.game)?.house_bots;
+
+  async function takeBot() {
+    await withdraw();
+    await raceBot(match, { replace: true }).catch(async (problem) => {
+      // The player has given up their place for nothing, so they go back in the queue.
+      if (problem instanceof Problem && problem.code === "bots_busy")
+        await quickMatch(match, { replace: true });
+      throw problem;
+    });
+  }
+
   function tick() {
     const waitedMs = -msUntil(match.created_at);
     fill(waited, clockText(waitedMs));
@@ -32,9 +43,7 @@ export function searching(scene) {
       () =>
         offering && [
           h("p", {}, "Nobody is about just now. Keep waiting, or race a bot."),
-          button("primary", [icon("bot"), "Race a bot"], () =>
-            withdraw().then(() => raceBot(match, { replace: true })),
-          ),
+          button("primary", [icon("bot"), "Race a bot"], takeBot),
         ],
     );
   }

@@ -11,6 +11,7 @@ import { plural } from "../lib/format.js";
 import { reloadRelease, showAgain } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
+import { reportClubLink } from "../report/links.js";
 import { homeLink, notice } from "../ui/notices.js";
 
 /** Joining needs none of this, so a newcomer's browser fetches it while they type. */
@@ -57,6 +58,7 @@ function door(code, club, me) {
       form,
       h("p", "quiet", "No sign-up. Everyone in the club will see this name."),
       club?.id && h("a", { href: `/c/${club.id}?watch` }, "Just watch"),
+      club && reportClubLink(club.id ?? code, club.name),
     ),
   );
 }

@@ -4,7 +4,7 @@ import { api } from "../lib/api.js";
 import { onNewDay } from "../lib/day.js";
 import { h, redraw } from "../lib/dom.js";
 import { go, showAgain } from "../lib/router.js";
-import { levelOf, levelOptions, loadRules } from "../lib/rules.js";
+import { levelOf, levelOptions, loadRules, ruleTables } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
 import { button, linkButton, tabs } from "../ui/controls.js";
 import { pageHead } from "../ui/layout.js";
@@ -132,8 +132,8 @@ export default async function leaderboardsPage({ query, signal }) {
       "p",
       "quiet",
       board.window
-        ? "Each player's best score, live. Days and weeks are New York's."
-        : "Quick matches are rated. A rating with a question mark is still provisional.",
+        ? "Each player's best score, live, with the time that it took. Days and weeks are New York's."
+        : `Quick matches are rated. A rating with a question mark is provisional${ruleTables().rules > 2 ? ", until five races against at least three rivals" : ""}.`,
     ),
   );
 }

@@ -9,6 +9,7 @@ import { loadRules } from "../lib/rules.js";
 import { whoAmI } from "../lib/session.js";
 import { challengeButton } from "../match/challenging.js";
 import { strengthOf } from "../match/start.js";
+import { reportFlag } from "../report/links.js";
 import { button, linkButton } from "../ui/controls.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { pagedMatches } from "../ui/match-list.js";
@@ -30,15 +31,20 @@ function bestGameLink({ top_match_id: top, best_match_id: ranked }) {
   return id && h("a", { href: `/m/${id}?watch` }, "See the best game");
 }
 
-/** @param {Wire.Player} player @param {Wire.PlayerList | null} blocks null for a stranger */
-function actions(player, blocks) {
+/** @param {Wire.Player} player @param {Wire.PlayerList | null} blocks null for a stranger @param {Wire.Me | null} me */
+function actions(player, blocks, me) {
+  const more = [
+    me?.moderator && linkButton("", "Moderate", `/admin?player=${player.id}`),
+    reportFlag({ player }, me?.id),
+  ];
   if (blocks?.players.some(({ id }) => id === player.id))
-    return h("div", "actions", h("span", "tag", "Blocked"), unblockButton(player, showAgain));
+    return h("div", "actions", h("span", "tag", "Blocked"), unblockButton(player, showAgain), more);
   return h(
     "div",
     "actions",
     challengeButton("primary", { rivals: [player] }),
     blocks && !strengthOf(player) && button("", "Block", () => confirmBlock(player, showAgain)),
+    more,
   );
 }
 
@@ -70,7 +76,7 @@ export default async function profilePage({ params: [id] }) {
     { class: "stack", "data-title": profile.player.name },
     pageHead(
       playerName(profile.player),
-      me?.id === id ? linkButton("", "Settings", "/me") : actions(profile.player, blocks),
+      me?.id === id ? linkButton("", "Settings", "/me") : actions(profile.player, blocks, me),
     ),
     h(
       "div",

@@ -1,14 +1,16 @@
 import { gameTitle } from "../games/catalog.js";
 import { loadGame, noView } from "../games/view.js";
-import { api, queryString } from "../lib/api.js";
+import { Problem, api, queryString } from "../lib/api.js";
 import { fill, h, set } from "../lib/dom.js";
 import { clockText, isolated } from "../lib/format.js";
 import { onKeys } from "../lib/keys.js";
 import { noteAddress } from "../lib/router.js";
 import { loadRules } from "../lib/rules.js";
-import { after, setServerTime } from "../lib/time.js";
+import { whoAmI } from "../lib/session.js";
+import { after, setServerTime, sleep } from "../lib/time.js";
 import { whenOut } from "../match/reveal.js";
 import { seatPanels } from "../match/seats.js";
+import { reportLink } from "../report/links.js";
 import { button, choice, iconButton, linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { pageHead, panel } from "../ui/layout.js";
@@ -19,12 +21,27 @@ import { comparable, seatedTogether, sideBySide, statesOf, stepsBy } from "./rep
 
 // Long thought is cut short, and a flurry is slowed enough to follow.
 const STEP_MS = { shortest: 120, longest: 1500 };
+const BUSY_WAITS_MS = [500, 1500, 3000];
+
+/** A busy server refuses a page at once, which must not cost those already read. @param {string} id @param {string | null} cursor @param {AbortSignal} signal */
+async function replayPart(id, cursor, signal) {
+  for (const waitMs of BUSY_WAITS_MS) {
+    try {
+      return await api.replay(id, cursor);
+    } catch (problem) {
+      if (!(problem instanceof Problem && problem.code === "rate_limited")) throw problem;
+    }
+    await sleep(waitMs * (0.5 + Math.random()));
+    signal.throwIfAborted();
+  }
+  return api.replay(id, cursor);
+}
 
 /** @param {string} id @param {AbortSignal} signal */
 async function wholeReplay(id, signal) {
-  const replay = await api.replay(id, null);
+  const replay = await replayPart(id, null, signal);
   for (let cursor = replay.next_cursor; cursor && !signal.aborted;) {
-    const page = await api.replay(id, cursor);
+    const page = await replayPart(id, cursor, signal);
     replay.steps.push(...page.steps);
     cursor = page.next_cursor;
   }
@@ -64,6 +81,9 @@ export default async function replayPage({ params: [id], query, signal }) {
   if (!game) return noView(first.game);
   const match = other ? seatedTogether(first, other) : first;
   const { start, steps } = otherReplay ? sideBySide(replay, otherReplay) : replay;
+  const seen = [first, ...(other ? [other] : [])].flatMap((each) =>
+    each.seats.map(({ player }) => ({ player, match_id: each.id })),
+  );
   const { moveText, missText } = game;
   const unplaced = start.seats.map((seat) => ({ ...seat, place: null, resigned: null }));
   const states = statesOf({ ...start, you: null, seats: unplaced }, steps, match);
@@ -212,5 +232,6 @@ export default async function replayPage({ params: [id], query, signal }) {
         missedMoves(match, steps, states, game, visit),
       ),
     ),
+    reportLink(seen, (await whoAmI().catch(() => null))?.id),
   );
 }

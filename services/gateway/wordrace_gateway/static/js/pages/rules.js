@@ -33,13 +33,27 @@ const raceRules = (games) => [
       "Only quick matches are rated. Dailies, Endless and live races on the standard clock count for the leaderboards.",
     ),
   ),
+  ruleTables().rules > 2 &&
+    panel(
+      "Ratings†",
+      bullets(
+        "A rating is provisional, and has a question mark, until five races against at least three rivals.",
+        "Two players have at most two rated races a day on one game and level. More move no rating.",
+        "If a provisional player forfeits, they lose points and the winner gains none. It counts as a race for neither.",
+      ),
+    ),
   panel(
     "Fair play†",
     bullets(
       "A rival's letter is face down until everyone has been shown it.",
       "In rated and anytime races you see a rival's board as it was when they had used as many letters as you.",
       "A match shows the fingerprint of its seed from the start, and the seed itself at the end, so anyone can check its record.",
-      "Nothing stops a player from scouting a Daily under another name, or from asking a solver.",
+      "Nothing stops a patient player from scouting a Daily under another name, or from asking a solver.",
+    ),
+    h(
+      "p",
+      {},
+      "Play your own moves, and register a program as a bot. A game whose moves are both too quick and too good for a person is held off the leaderboards until a moderator has looked, and its player is told. Speed alone never does that, and nor does a high score. To report a player, a name or a club, use the small flag or the Report link where you see it.",
     ),
   ),
 ];

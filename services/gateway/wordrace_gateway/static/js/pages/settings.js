@@ -2,7 +2,7 @@ import { devicesPanel, signOut } from "../account/devices.js";
 import { runningGames } from "../games/catalog.js";
 import { challengesPanel } from "../inbox/blocking.js";
 import { toast } from "../lib/announce.js";
-import { api } from "../lib/api.js";
+import { api, banText } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { eitherText, isolated } from "../lib/format.js";
 import { go, showAgain } from "../lib/router.js";
@@ -86,11 +86,12 @@ const dataPanel = () =>
 const bannedPanel = () =>
   panel(
     "Player",
-    h("p", {}, "This site's host has banned your player, so you can watch but not play."),
+    h("p", "ban-told", banText()),
+    h("p", {}, "You can export or erase your data below."),
     button("", "Sign this device out", () =>
       confirm(
         "Sign this device out?",
-        "While the ban lasts, you can't sign in again, even to export or erase your data.",
+        "While the ban lasts, you can't sign in again. So export or erase your data first, if you want to.",
         "Sign out",
         signOut,
       ),
@@ -113,7 +114,7 @@ function namePanel(me) {
     absence() === "signed_out" &&
       h("p", {}, "This device was signed out. Sign in again, or give a name to start afresh."),
     me
-      ? renameForm(me.name, () => toast("Your name is saved."))
+      ? renameForm(me, () => toast("Your name is saved."))
       : oneFieldForm({ name: "Your name", action: "Save", autocomplete: "nickname" }, begin),
     blocked && h("p", "quiet cookies-blocked", blocked),
     h("a", { href: "/link" }, "Sign in with a recovery code"),
@@ -127,10 +128,19 @@ export default async function settingsPage({ signal }) {
   return h(
     "div",
     "stack narrow",
-    pageHead("Settings", me && linkButton("", "My profile", `/p/${me.id}`)),
-    banned ? bannedPanel() : namePanel(me),
+    pageHead(
+      "Settings",
+      me &&
+        h(
+          "div",
+          "actions",
+          me.moderator && linkButton("", "Moderation", "/admin"),
+          linkButton("", "My profile", `/p/${me.id}`),
+        ),
+    ),
+    banned ? [bannedPanel(), dataPanel()] : namePanel(me),
     panel("This device", h("div", "actions", themeChoice(), soundChoice())),
     me && [challengesPanel(me), devicesPanel(me, signal), proPanel(me)],
-    (me || banned) && dataPanel(),
+    me && dataPanel(),
   );
 }

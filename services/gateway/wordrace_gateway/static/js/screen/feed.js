@@ -31,7 +31,7 @@ const CODE = /^[A-Z0-9]{6}$/;
  * @property {Wire.Season | null} season
  *
  * @typedef {object} Refused
- * @property {"unknown_code" | "needs_key" | "wrong_key" | "lost"} reason `lost` if it could read before
+ * @property {"unknown_code" | "needs_key" | "wrong_key" | "lost" | "shut"} reason `lost` if it could read before
  * @property {string | null} name the club's, if it is known
  *
  * @typedef {object} Listener
@@ -44,9 +44,14 @@ const CODE = /^[A-Z0-9]{6}$/;
 /** @param {unknown} problem */
 const isRefusal = (problem) => problem instanceof Problem && !problem.passing;
 
+/** @param {unknown} problem */
+const isShut = (problem) => problem instanceof Problem && problem.code === "club_shut";
+
 /** Null for what doesn't exist. @template T @param {Promise<T>} reading */
 const orNull = (reading) =>
-  reading.catch((problem) => (isRefusal(problem) ? null : Promise.reject(problem)));
+  reading.catch((problem) =>
+    isRefusal(problem) && !isShut(problem) ? null : Promise.reject(problem),
+  );
 
 /** Follows the club that the page's address names. @param {AbortSignal} pageSignal @param {Listener} on */
 export function followClub(pageSignal, on) {
@@ -159,6 +164,7 @@ export function followClub(pageSignal, on) {
       try {
         await read();
       } catch (problem) {
+        if (isShut(problem)) return refuse("shut");
         if (!(problem instanceof Problem)) reportError(problem);
         if (!view) link({ club: false });
         stale = true;

@@ -8,10 +8,15 @@ import { refusalText } from "./refusals.js";
 
 /** @param {import("./feed.js").Refused} refused @param {(key: string) => void} tryKey */
 export function keyForm(refused, tryKey) {
-  const heading = h("h1", {}, h("bdi", {}, refused.name ?? "Club not found"));
+  const shut = refused.reason === "shut";
+  const heading = h(
+    "h1",
+    {},
+    h("bdi", {}, shut ? "Club closed" : (refused.name ?? "Club not found")),
+  );
   const why = h("p", { role: "alert" }, refusalText(refused));
-  if (refused.reason === "unknown_code")
-    return h("div", "show-locked", tiles("LOST"), heading, why);
+  if (shut || refused.reason === "unknown_code")
+    return h("div", "show-locked", tiles(shut ? "SHUT" : "LOST"), heading, why);
 
   const input = h("input", {
     id: "screen-key",

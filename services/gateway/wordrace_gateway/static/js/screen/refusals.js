@@ -9,6 +9,7 @@
 export function refusalText({ reason, name }) {
   const keyed = new URLSearchParams(location.search).has("key");
   if (reason === "unknown_code") return "No club has this code. A host may have replaced it.";
+  if (reason === "shut") return "A moderator has closed this club.";
   if (reason === "lost")
     return keyed
       ? "This screen's key no longer works. A host has replaced it, or the club has gone."

@@ -7,6 +7,7 @@ import { rankTable, replayLink } from "../club/tables.js";
 import { gameTitle } from "../games/catalog.js";
 import { h, redraw } from "../lib/dom.js";
 import { plural, points } from "../lib/format.js";
+import { reportLink } from "../report/links.js";
 import { section } from "../ui/section.js";
 import { button, choice, iconButton } from "../ui/controls.js";
 import { empty } from "../ui/notices.js";
@@ -42,6 +43,10 @@ function lobbyList({ standings, you }, room) {
   return [
     h("ul", "arrivals", names),
     hosting && h("p", "quiet", "Tap a name to hide it or to remove the player."),
+    reportLink(
+      standings.map(({ player }) => ({ player })),
+      room.me?.id,
+    ),
   ];
 }
 
@@ -89,6 +94,7 @@ const endedRound = (tournament, number, { me }) =>
     const rows = results.map((result) => ({
       rank: result.place,
       player: result.player,
+      match_id: result.score == null ? null : result.match_id,
       cells: [points(result.score), result.points],
       end: result.score != null && replayLink(result, own?.match_id),
     }));

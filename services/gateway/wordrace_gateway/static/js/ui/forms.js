@@ -1,16 +1,16 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { changePlayer } from "../lib/session.js";
+import { changePlayer, whoAmI } from "../lib/session.js";
 import { dialog } from "./controls.js";
 import { explain } from "./notices.js";
 
 /**
  * A form of one field, which shows beside it why a value was refused.
- * @param {{name: string, action: string, value?: string, autocomplete?: string, maxlength?: number}} field
+ * @param {{name: string, action: string, value?: string, autocomplete?: string, maxlength?: number, readonly?: boolean}} field
  * @param {(value: string) => Promise<unknown>} submit
  */
 export function oneFieldForm(
-  { name, action, value = "", autocomplete = "off", maxlength = 200 },
+  { name, action, value = "", autocomplete = "off", maxlength = 200, readonly },
   submit,
 ) {
   const id = name.toLowerCase().replaceAll(" ", "-").replace("?", "");
@@ -21,6 +21,7 @@ export function oneFieldForm(
     autocomplete,
     required: true,
     maxlength,
+    readonly,
     spellcheck: "false",
     "aria-describedby": error.id,
   });
@@ -48,21 +49,34 @@ export function oneFieldForm(
   );
 }
 
-/** @param {string} value @param {() => void} done */
-export const renameForm = (value, done) =>
-  oneFieldForm(
-    { name: "Your name", action: "Save", value, autocomplete: "nickname" },
-    async (name) => {
-      await changePlayer(() => api.rename({ name }));
-      done();
-    },
+/** @param {string} name */
+const lockedName = (name) =>
+  h(
+    "p",
+    {},
+    "A moderator has named you ",
+    h("b", {}, h("bdi", {}, name)),
+    ", and only a moderator can change that.",
   );
 
+/** @param {{name: string, name_locked?: boolean}} player @param {() => void} done */
+export const renameForm = ({ name: value, name_locked: locked }, done) =>
+  locked
+    ? lockedName(value)
+    : oneFieldForm(
+        { name: "Your name", action: "Save", value, autocomplete: "nickname" },
+        async (name) => {
+          await changePlayer(() => api.rename({ name }));
+          done();
+        },
+      );
+
 /** @param {string} name @param {() => void} done */
-export function renameDialog(name, done) {
+export async function renameDialog(name, done) {
+  const me = await whoAmI().catch(() => null);
   const box = dialog(
     "Change your name",
-    renameForm(name, () => {
+    renameForm(me?.name_locked ? me : { name }, () => {
       box.close();
       done();
     }),

@@ -1,6 +1,6 @@
 // Whole-screen states: loading, empty, missing and failed.
 
-import { Problem, api } from "../lib/api.js";
+import { Problem, api, banText } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -40,6 +40,19 @@ export const homeLink = () => h("a", { class: "button", href: "/" }, "Go to the 
 export const notFound = (text = "There is nothing at this address.") =>
   notice("LOST", "Page not found", text, homeLink());
 
+/** @param {Child} onward */
+export const banNotice = (onward) =>
+  notice(
+    "STOP",
+    "You're banned",
+    h("span", "ban-told", banText()),
+    h("a", { class: "button", href: "/me" }, "Export or erase my data"),
+    onward,
+  );
+
+/** @param {string} text the server's */
+export const shutNotice = (text) => notice("SHUT", "This club is closed", text, homeLink());
+
 /** What to tell the player. A fault of our own is also reported to the console. @param {unknown} problem */
 export function explain(problem) {
   if (problem instanceof Problem) return problem.message;
@@ -69,7 +82,13 @@ function retryWhenBack(again, retry) {
 export function problemNotice(problem, retry) {
   const known = problem instanceof Problem ? problem : null;
   if (known?.status === 404) return notFound(known.message);
+  if (known?.code === "banned") return banNotice(homeLink());
+  if (known?.code === "club_shut") return shutNotice(known.message);
+  if (known?.code === "storage_limit")
+    return notice("FULL", "That's all for today", known.message, homeLink());
   const again = h("button", { class: "button primary", onclick: retry }, "Try again");
+  if (known?.status === 429)
+    return notice("BUSY", "Not just now", known.message, again, homeLink());
   if (known?.code === "offline" || BAD_GATEWAY.includes(known?.status ?? 0))
     retryWhenBack(again, retry);
   if (known?.code !== "offline")

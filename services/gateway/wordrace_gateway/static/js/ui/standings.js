@@ -2,9 +2,10 @@
 
 import { Problem, api, queryString } from "../lib/api.js";
 import { h, redraw, unseen } from "../lib/dom.js";
-import { momentText, plural, points, ratingText } from "../lib/format.js";
+import { durationText, momentText, plural, points, ratingText } from "../lib/format.js";
 import { keepSocket } from "../lib/socket.js";
 import { every, msUntil, sleep } from "../lib/time.js";
+import { reportFlag } from "../report/links.js";
 import { icon } from "./icons.js";
 import { empty, explain } from "./notices.js";
 import { playerLink } from "./players.js";
@@ -36,15 +37,23 @@ function replayCell({ player, match_id: id, replay_at: replayAt }) {
 const nextReplayAt = (entries) =>
   entries.flatMap((entry) => ("replay_at" in entry && entry.replay_at) || []).sort()[0];
 
-/** @param {Entry} entry @param {boolean} own */
-function row(entry, own) {
+/** @param {Wire.LeaderboardEntry} entry */
+const timeTaken = ({ taken_ms: ms }) =>
+  ms != null && h("small", "aside taken", unseen(" in "), durationText(ms));
+
+/** @param {Entry} entry @param {string | undefined} meId */
+function row(entry, meId) {
+  const own = entry.player.id === meId;
   const cells =
     "rating" in entry
       ? [
           h("td", "number", ratingText(entry.rating)),
           h("td", "quiet end", plural(entry.games, "race")),
         ]
-      : [h("td", "number", points(entry.score)), h("td", "end", replayCell(entry))];
+      : [
+          h("td", "number", h("span", "points", points(entry.score)), timeTaken(entry)),
+          h("td", "end", replayCell(entry)),
+        ];
   return h(
     "tr",
     own ? "own" : "",
@@ -55,6 +64,7 @@ function row(entry, own) {
       h("div", "who", playerLink(entry.player), own && h("span", "tag", "You")),
     ),
     cells,
+    h("td", "end", reportFlag(entry, meId)),
   );
 }
 
@@ -94,9 +104,15 @@ export function liveStandings(
 
   /** @param {Entry[]} entries */
   function table(entries) {
-    const headings = ["Rank", "Player", rated ? "Rating" : "Score", rated ? "Races" : "Replay"];
+    const headings = [
+      "Rank",
+      "Player",
+      rated ? "Rating" : "Score",
+      rated ? "Races" : "Replay",
+      "Report",
+    ];
     const head = headings.map((text) => h("th", { scope: "col" }, unseen(text)));
-    const rows = entries.map((entry) => row(entry, isOwn(entry)));
+    const rows = entries.map((entry) => row(entry, meId));
     return h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows));
   }
 

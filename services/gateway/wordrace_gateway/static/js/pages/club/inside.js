@@ -12,11 +12,12 @@ import { fill, h, redraw } from "../../lib/dom.js";
 import { noteAddress, reloadRelease, setTitle } from "../../lib/router.js";
 import { eitherSignal } from "../../lib/signals.js";
 import { currentPath } from "../../lib/site.js";
+import { reportClubFlag } from "../../report/links.js";
 import { evening } from "../../tournament/evening.js";
 import { button, choice, iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { panel } from "../../ui/layout.js";
-import { homeLink, notice } from "../../ui/notices.js";
+import { homeLink, notice, shutNotice } from "../../ui/notices.js";
 import { tournamentRow } from "../../ui/tournament-list.js";
 import { idle } from "./idle.js";
 import { section } from "../../ui/section.js";
@@ -76,10 +77,11 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
   const change = () => (club.role && !room.club.role ? gone() : draw());
   const room = followClub(club, me, signal, { change, gone });
 
-  function gone() {
+  /** @param {import("../../lib/api.js").Problem} [why] */
+  function gone(why) {
     life.abort();
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    fill(root, removed());
+    fill(root, why?.code === "club_shut" ? shutNotice(why.message) : removed());
   }
 
   function noteState() {
@@ -146,6 +148,7 @@ export async function inside({ club, me, byCode, tab }, pageSignal) {
       return [
         h("h1", {}, h("bdi", {}, club.name)),
         club.code && button("small", [icon("share"), "Invite"], () => openInvite(room.club)),
+        club.role !== "owner" && reportClubFlag(club.id, club.name),
         hosts(club) &&
           iconButton("menu", "Club settings", async () => (await hostTools()).openSettings(room)),
       ];

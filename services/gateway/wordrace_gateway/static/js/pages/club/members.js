@@ -6,6 +6,7 @@ import { hostTools } from "../../club/host/load.js";
 import { h } from "../../lib/dom.js";
 import { isolated, label, plural } from "../../lib/format.js";
 import { go } from "../../lib/router.js";
+import { reportFlag } from "../../report/links.js";
 import { button, confirm, iconButton } from "../../ui/controls.js";
 import { playerLink, playerName } from "../../ui/players.js";
 import { section } from "../../ui/section.js";
@@ -34,6 +35,7 @@ export default function membersTab(room) {
       player.id === room.me?.id && h("span", "tag", "You"),
       role !== "member" && h("span", "tag", label(role)),
       hidden && h("span", "tag", "Name hidden"),
+      reportFlag({ player }, room.me?.id),
       hosts(room.club) &&
         iconButton("more", `Manage ${player.name}`, async () =>
           (await hostTools()).openMember(room, player, reload),

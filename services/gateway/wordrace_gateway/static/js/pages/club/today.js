@@ -7,7 +7,7 @@ import { gameTitle, playableGames } from "../../games/catalog.js";
 import { api } from "../../lib/api.js";
 import { onNewDay } from "../../lib/day.js";
 import { h } from "../../lib/dom.js";
-import { dayText, points } from "../../lib/format.js";
+import { dayText, durationText, points } from "../../lib/format.js";
 import { linkButton } from "../../ui/controls.js";
 import { panel } from "../../ui/layout.js";
 import { section } from "../../ui/section.js";
@@ -26,15 +26,21 @@ async function dailyPanel({ club, me }, { game, level }, date, isToday) {
   const { entries, replays } = await clubs.daily(club.id, game, level, date);
   const own = entries.find(({ player }) => player.id === me?.id);
   const title = gameTitle({ game, level });
+  const timed = entries.some((entry) => entry.taken_ms != null);
   const rows = entries.map((entry) => ({
     ...entry,
-    cells: [points(entry.score)],
+    cells: [
+      ...(timed
+        ? [h("span", "quiet", entry.taken_ms == null ? "–" : durationText(entry.taken_ms))]
+        : []),
+      points(entry.score),
+    ],
     end: replays && replayLink(entry, own?.match_id),
   }));
   return panel(
     title,
     rows.length
-      ? rankTable(title, ["Score"], rows, me?.id)
+      ? rankTable(title, timed ? ["Time", "Score"] : ["Score"], rows, me?.id)
       : h("p", "quiet", isToday ? "No member has a score yet." : "No member has a score."),
     rows.length > 0 && !replays && h("p", "quiet", "Replays come out an hour after the day ends."),
     h(
