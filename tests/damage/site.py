@@ -13,7 +13,6 @@ from tests.support.stack import wait_until
 from wordrace.backup import messages, player_rows
 from wordrace.backup.lineage import lineage
 from wordrace.backup.save import save
-from wordrace.check import last_check
 from wordrace.check.accept import accept_losses
 from wordrace.check.command import check
 from wordrace.check.losses import find_losses
@@ -21,6 +20,7 @@ from wordrace.local.blocking import blocking
 from wordrace_leaderboard.rebuild.command import rebuild
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.log.upkeep import check_trouble
 from wordrace_shared.runtime.settings import load_settings
 
 ONE_PARTITION = {"WORDRACE_PARTITIONS": 1}
@@ -137,7 +137,7 @@ class Site:
         return self.on_bus(find)
 
     def check_has_failed(self):
-        return self.on_bus(last_check.trouble) is not None
+        return self.on_bus(check_trouble) is not None
 
     def backup_set(self):
         return blocking(lineage(self.settings, "serve"))

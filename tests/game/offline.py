@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from wordrace_game.daily.prizes import Prizes
 from wordrace_game.installation.secret import Secret
 from wordrace_game.lobby.challenges import arranged
+from wordrace_game.lobby.deals import Deals
 from wordrace_game.lobby.new_matches import NewMatches
 from wordrace_game.match import lobby, records, views
 from wordrace_game.play.match_store import MatchStore
@@ -49,6 +50,16 @@ class NoReminders:
         pass
 
 
+class AtOnce:
+    """Stands for the share, which needs an event loop."""
+
+    async def run(self, work, *_):
+        return finish(work)
+
+    async def wait_turn(self):
+        pass
+
+
 class AllSwitchedOn:
     def __init__(self, rules=None):
         self._rules = rules
@@ -77,10 +88,17 @@ class OfflineMatch:
         self._log = MemoryLog()
         self._skill = NEW_SKILL if rated else None
         self._store = self._new_store()
-        self._moves = Moves(self._store, Prizes(self._log, self._clock, SECRET))
+        self._moves = Moves(self._store, Prizes(self._log, self._clock, SECRET), AtOnce())
         rulebooks = load_rulebooks()
         maker = NewMatches(
-            self._store, None, None, rulebooks, AllSwitchedOn(rules), SECRET, self._clock
+            self._store,
+            None,
+            None,
+            rulebooks,
+            AllSwitchedOn(rules),
+            SECRET,
+            self._clock,
+            Deals(AtOnce()),
         )
         request = NewMatch(game, "challenge", **options)
         created = run(maker.challenge(request, self.now_ms))
@@ -100,7 +118,9 @@ class OfflineMatch:
         return self.now_ms
 
     def _new_store(self):
-        return MatchStore(self._log, self._clock, load_rulebooks(), NoReminders(), self._published)
+        return MatchStore(
+            self._log, self._clock, load_rulebooks(), NoReminders(), self._published, AtOnce()
+        )
 
     def _published(self, _subject, data):
         self.on_entry(self, msgspec.json.decode(data, type=Change).frames)

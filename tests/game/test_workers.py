@@ -6,7 +6,7 @@ from prometheus_client import REGISTRY
 from tests.game.rig import ANN, BEN, CAT, code_of
 from tests.gateway.clients import until
 from wordrace_game.match import decide
-from wordrace_game.play import match_store, replays
+from wordrace_game.play import match_store
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts import subjects
@@ -228,18 +228,3 @@ async def test_a_match_that_cannot_be_settled_does_not_stop_the_sweep(rig, monke
         await until(lambda: rig.events(sound["id"], ev.Cancelled))
         looking = rig.link().ask_json(cmd.Look(poisoned["id"], None))
         assert await code_of(looking) == "match_damaged"
-
-
-async def test_a_crowd_asking_for_replays_is_turned_away_at_a_bound(rig, monkeypatch):
-    monkeypatch.setattr(replays, "MAX_MOVES_WAITING", 1)
-    worker = await rig.worker()
-    match = await worker.create(ANN, mode="endless")
-    for n in range(30):
-        await worker.move(match, ANN, Drop(n, n % 7))
-    await worker.move(match, ANN, Resign(30))
-
-    def replay():
-        return code_of(worker.ask(cmd.GetReplay(match["id"], None)))
-
-    assert set(await asyncio.gather(*(replay() for _ in range(20)))) == {None, "rate_limited"}
-    assert await replay() is None

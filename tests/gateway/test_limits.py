@@ -10,6 +10,7 @@ import websockets
 from tests.gateway.clients import WAIT_S, Client, Watcher, drop, playing, refusal, until
 from tests.support.stack import Stack
 from wordrace_gateway import limits
+from wordrace_gateway.limit_settings import address_key
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.recent import Recent
 
@@ -59,7 +60,7 @@ def test_a_rate_allows_its_burst_and_then_refills_evenly():
 
 
 def test_a_whole_ipv6_network_counts_as_one_address():
-    key = limits.address_key
+    key = address_key
     assert key("2001:db8::1") == key("2001:db8::ffff:2") != key("2001:db8:0:1::1")
     assert key("::ffff:192.0.2.1") == key("192.0.2.1") != key("::ffff:192.0.2.2")
 

@@ -83,7 +83,7 @@ class ModelGame:
 
     def room(self, link=None):
         sources = Sources(self.look, None, self.dawdle, lambda: 0)
-        return MatchRoom("modelmatch", sources, link, Mock())
+        return MatchRoom("modelmatch", sources, link, Mock(), Mock())
 
     def join(self):
         self.version += 1

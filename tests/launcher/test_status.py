@@ -5,10 +5,10 @@ import pytest
 
 from tests.launcher.serving import Race, codes, leaderboard, status, wordrace
 from tests.support.stack import wait_until
-from wordrace.status import tables
-from wordrace.status.backups import judge_backups
 from wordrace.status.gather import status_of
-from wordrace.status.report import Backup, Status
+from wordrace_shared.contracts import wellness
+from wordrace_shared.contracts.wellness import judge_backups
+from wordrace_shared.wire.status import Backup, Status
 
 NOON = datetime(2026, 12, 25, 12, tzinfo=UTC)
 
@@ -56,7 +56,7 @@ def test_a_projection_that_falls_behind_is_a_problem(new_stack, monkeypatch):
     race.drop(3)
     for variable, value in stack.env.items():
         monkeypatch.setenv(variable, value)
-    monkeypatch.setattr(tables, "MAX_LAG_S", 1)  # Listening for the services takes longer.
+    monkeypatch.setattr(wellness, "MAX_LAG_S", 1)  # Listening for the services takes longer.
     found = status_of(None)
     assert {problem.code for problem in found.problems} == {"leaderboard_down", "projection_behind"}
     assert found.projection_lag.entries >= 6

@@ -9,6 +9,7 @@ from wordrace_shared.contracts.tournament_commands import AnyTournamentCommand
 from wordrace_shared.log.interface import Log
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.clock import Clock
+from wordrace_shared.runtime.settings import Settings
 from wordrace_shared.wire.service import RuleTables, WordLookUp, WordVerdict
 
 from .daily.day_rules import DayRules
@@ -18,19 +19,24 @@ from .deadlines.stored_reminders import Reminders
 from .hosting.tournaments import Tournaments
 from .installation.secret import Secret
 from .installation.switch import Switch
+from .installation.upkeep import upkeep
 from .lobby import seats
+from .lobby.deals import Deals
 from .lobby.hosts import Hosts
+from .lobby.meetings import Meetings
 from .lobby.new_matches import NewMatches
 from .lobby.quick_match import QuickMatch
 from .lobby.rematches import Rematches
-from .match import decide, views
+from .match import decide, reviews, views
 from .match.state import Match
+from .play import replays
 from .play.match_store import MatchStore
 from .play.moves import Moves
-from .play.replays import Replays
+from .play.referee import Referee
 from .players.visibility import Visibility
 from .rules.game import Fields
 from .rules.rulebook import Rulebooks
+from .share import Share
 from .store.witness import Witness
 
 # The sender learns the outcome in another way.
@@ -55,23 +61,35 @@ class Handlers:
         reminders: Reminders,
         owns: Callable[[str], bool] = lambda _: True,
         witness: Witness | None = None,
+        settings: Settings | None = None,
     ) -> None:
+        self._bus, self._settings = bus, settings or Settings(rate_limits="off")
         self._clock, self._secret, self._switch = clock, secret, switch
         self._rulebooks = rulebooks
         self._day_rules = DayRules(log, clock, rulebooks, switch)
         self._prizes = Prizes(log, clock, secret)
         self._visibility = Visibility(log, clock, secret)
-        self._replays = Replays()
-        self.matches = MatchStore(log, clock, rulebooks, reminders, bus.post, witness)
-        self.moves = Moves(self.matches, self._prizes)
+        self.share = share = Share()
+        self.matches = MatchStore(log, clock, rulebooks, reminders, bus.post, share, witness)
+        self.moves = Moves(self.matches, self._prizes, share)
+        self.referee = Referee(self.matches, share)
         self.new_matches = NewMatches(
-            self.matches, self._day_rules, self._prizes, rulebooks, switch, secret, clock
+            self.matches,
+            self._day_rules,
+            self._prizes,
+            rulebooks,
+            switch,
+            secret,
+            clock,
+            Deals(share),
+            screened=self._settings.rate_limits == "on",
         )
         self._hosts = Hosts(self.matches, self._visibility, clock)
         self._rematches = Rematches(
             self.matches, self.new_matches, self._hosts, self._visibility, secret
         )
-        self.quick_match = QuickMatch(bus, self.matches, self.new_matches, secret, clock)
+        meetings = Meetings(log, self.matches, secret, clock)
+        self.quick_match = QuickMatch(bus, self.matches, self.new_matches, meetings, secret, clock)
         self.tournaments = Tournaments(
             log,
             clock,
@@ -90,6 +108,7 @@ class Handlers:
         matches = self.matches
         match c:
             case cmd.MakeMove():
+                self.share.note_move()
                 match, repeated = await self.moves.make(c.match_id, c.player_id, c.move, c.receipt)
                 if c.receipt:
                     return None if repeated else NO_REPLY
@@ -117,9 +136,14 @@ class Handlers:
             case cmd.Preview():
                 return decide.preview(await matches.get(c.match_id), c.player_id, c.selection)
             case cmd.GetRecord():
-                return await self._replays.record(await matches.get(c.match_id))
+                return await replays.record(self.share, await matches.get(c.match_id))
             case cmd.GetReplay():
-                return await self._replays.page(await matches.get(c.match_id), c.cursor)
+                return await replays.page(self.share, await matches.get(c.match_id), c.cursor)
+            case cmd.GetEvidence():
+                return await self.referee.evidence(await matches.get(c.match_id))
+            case cmd.SetReview():
+                await matches.change(c.match_id, lambda draft: reviews.set_review(draft, c))
+                return None
             case cmd.Seek():
                 return _view(await self.quick_match.seek(c), c.actor.id)
             case cmd.Presence():
@@ -141,6 +165,10 @@ class Handlers:
                 if c.hidden and version is None:
                     await self.quick_match.dismiss(c.player_id)
                 return version
+            case cmd.MarkBot():
+                return await self._visibility.set(c)
+            case cmd.GetUpkeep():
+                return await upkeep(self._bus, self._settings)
             case cmd.SwitchOn():
                 return await self._switch.switch_on(c.formats)
             case _:

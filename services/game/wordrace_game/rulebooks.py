@@ -33,7 +33,14 @@ def _version_2() -> Rulebook:
     return Rulebook(2, words.sha256, {game.id: game for game in games}, match_rules)
 
 
-RULEBOOKS: dict[int, Callable[[], Rulebook]] = {1: _version_1, 2: _version_2}
+@cache
+def _version_3() -> Rulebook:
+    before = _version_2()
+    match_rules = replace(before.match_rules, guarded_ratings=True, timed_scores=True)
+    return replace(before, version=3, match_rules=match_rules)
+
+
+RULEBOOKS: dict[int, Callable[[], Rulebook]] = {1: _version_1, 2: _version_2, 3: _version_3}
 
 
 class _OnFirstUse(Rulebooks):

@@ -127,15 +127,27 @@ async def _serve(
     witness = LeaderboardWitness(
         bus, chores, replicated=bus.has_other_nodes or settings.replicas > 1
     )
-    handlers = Handlers(bus, event_log, clock, rulebooks, secret, switch, reminders, owns, witness)
+    handlers = Handlers(
+        bus,
+        event_log,
+        clock,
+        rulebooks,
+        secret,
+        switch,
+        reminders,
+        owns,
+        witness,
+        settings,
+    )
     worker, matches = Worker(bus, handlers.answer), handlers.matches
     tournaments = handlers.tournaments
     timers = Timers(matches.find, clock, chores)
-    bots = HouseBots(matches, handlers.moves, clock, owns)
+    bots = HouseBots(matches, handlers.moves, handlers.share, clock, owns)
 
     def watch(match: Match) -> None:
         timers.set(match.id, due_ms(match))
         bots.watch(match)
+        handlers.referee.watch(match)
         tournaments.live.see(match)
 
     async def remind(key: str) -> Progress | None:
@@ -143,7 +155,7 @@ async def _serve(
             return await tournaments.progress(tournament_id)
         return await matches.progress(key)
 
-    matches.on_seen = watch
+    matches.on_seen, matches.on_starting = watch, bots.seats.admit
     await link.start()
     await bus.subscribe(subjects.worker(worker_id), worker.take)
     shared = await bus.subscribe(subjects.ANY_WORKER, worker.take, queue="workers")
@@ -175,4 +187,6 @@ async def _serve(
     await worker.tasks.close(DRAIN_S)
     await bots.tasks.close()
     await tournaments.tasks.close()
+    await handlers.referee.tasks.close()
+    await handlers.share.tasks.close()
     await chores.close(1)

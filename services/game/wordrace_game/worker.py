@@ -12,6 +12,7 @@ from wordrace_shared.runtime.tasks import Tasks
 
 from . import metrics
 from .handlers import NO_REPLY, ServedCommand
+from .share import current_origin
 from .store.expiry import Expired, Expiry, current_expiry
 
 MAX_COMMANDS = 20_000
@@ -47,6 +48,7 @@ class Worker:
 
     async def _serve(self, command: ServedCommand, expiry: Expiry, reply: str) -> None:
         current_expiry.set(expiry)
+        current_origin.set(command.origin)
         try:
             expiry.check()
             answer = await self._answer(command)

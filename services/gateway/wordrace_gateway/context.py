@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import hashlib
 import heapq
 from collections.abc import Iterator
 from typing import Any
@@ -20,6 +21,7 @@ from wordrace_shared.runtime.public_url import parse_public_url
 from wordrace_shared.runtime.settings import Settings
 
 from .backend import peers
+from .backend.board_reads import BoardReads
 from .backend.database import Database
 from .backend.peers import Audiences, ClubChanged, OtherAudiences, PlayerChanged, Reacted
 from .backend.services import Services
@@ -29,7 +31,10 @@ from .clubs.hidden_names import ClubNames
 from .clubs.lookups import Lookups
 from .clubs.outbox import Outbox
 from .clubs.records import Recorder
-from .limits import Limiter
+from .limit_settings import limiter_from, networks
+from .limits import Exempt
+from .moderation.desk import Desk
+from .moderation.overview import Overview
 from .players import tokens
 from .players.credentials import Credentials
 from .players.directory import Directory
@@ -44,6 +49,7 @@ from .sockets.private_sockets import PrivateSockets
 from .sockets.room import Room, Sources
 from .sockets.topics import Topics
 from .sockets.tournament_room import TournamentRoom
+from .storage import StorageMeter
 
 _READY_TIMEOUT_S = 1.5
 _KEY_RETRY_S = 0.25
@@ -59,7 +65,10 @@ class Gateway:
         self.services, self.database = services, database
         self.ask = services.ask
         self.sells_pro = bool(settings.stripe_payment_link and settings.stripe_webhook_secret)
-        self.limiter = Limiter(enabled=settings.rate_limits == "on")
+        self.limiter = limiter_from(settings)
+        self.storage = StorageMeter(limiter_from(settings))
+        self.exempt_networks = networks(settings.exempt_networks, "WORDRACE_EXEMPT_NETWORKS")
+        self.boards = BoardReads(self.named)
         self.credentials = Credentials(database)
         self.directory = Directory(database)
         self.club_cache = ClubCache(database)
@@ -69,7 +78,7 @@ class Gateway:
         self.outbox = Outbox(database, services, clock)
         self.recorder = Recorder(services, self.club_names)
         self.private_sockets = PrivateSockets(self.access)
-        self.open_sockets = OpenSockets(limited=self.limiter.enabled)
+        self.open_sockets = OpenSockets(self.limiter)
         ask_once = functools.partial(services.ask_json, patience_s=0)
         self.sources = Sources(services.ask_json, ask_once, self.directory.fill, clock)
         self.topics = Topics(services.subscribe)
@@ -79,6 +88,8 @@ class Gateway:
         self.started = False
         self.id = new_id()
         self._audiences = OtherAudiences()
+        self.desk = Desk(database, services, clock, self.announce, self.announce_club)
+        self.overview = Overview(database, services, clock, self._audiences)
         self._recheck_due = asyncio.Event()
         services.bus.on_reconnect(self._nats_returned)
 
@@ -97,6 +108,12 @@ class Gateway:
         document = msgspec.json.decode(await self.services.ask_json(request))
         await self.directory.fill(players_in(document, reply_type(request)))
         return document
+
+    def origin_of(self, address: str) -> str:
+        """Every gateway makes the same of an address, and nobody can work the address out."""
+        key = self.credentials.signing_key or b""
+        origin = hashlib.blake2b(address.encode(), digest_size=6, key=key).hexdigest()
+        return Exempt(origin) if isinstance(address, Exempt) else origin
 
     async def new_token(self, player_id: str) -> str:
         return tokens.new_token(self.credentials.signing_key or await self._fetch_key(), player_id)
@@ -193,6 +210,7 @@ class Gateway:
         audiences = msgspec.json.decode(message.data, type=Audiences)
         if audiences.sender != self.id:
             self._audiences.hear(audiences)
+            self.storage.hear(audiences.stored)
 
     async def keep_telling_audiences(self) -> None:
         while True:
@@ -201,7 +219,8 @@ class Gateway:
             largest = heapq.nlargest(peers.MAX_AUDIENCES, races, key=lambda room: room.spectators)
             counts = {room.match_id: room.spectators for room in largest if room.spectators}
             trouble, bots = self.database.trouble, self.live_inboxes.bots()
-            audiences = Audiences(self.id, counts, formats.NEWEST.label, trouble, bots)
+            stored = self.storage.take_untold()
+            audiences = Audiences(self.id, counts, formats.NEWEST.label, trouble, bots, stored)
             self.services.bus.post(peers.AUDIENCES, msgspec.json.encode(audiences))
 
     def _nats_returned(self) -> None:

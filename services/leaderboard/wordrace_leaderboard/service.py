@@ -17,6 +17,7 @@ from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.health import health_server
 from wordrace_shared.runtime.settings import Settings, required
 from wordrace_shared.runtime.tasks import Tasks
+from wordrace_shared.wire.status import Status
 
 from . import database
 from .ingest.loss_watch import LossWatch
@@ -40,7 +41,11 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
             query = _decode_query(data)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise Refusal(400, "bad_request", f"The query is not valid: {error}.") from None
-        return await answer(readers, query, clock())
+        answered = await answer(readers, query, clock())
+        if isinstance(answered, Status):
+            answered.projection_lag = projector.lag()
+            answered.complain(*loss_watch.troubles)
+        return answered
 
     async def ready() -> bool:
         if projector.trouble or not bus.connected:

@@ -9,11 +9,14 @@ from typing import Any
 from msgspec import Raw, Struct, field
 
 from ..wire.matches import Match, NewMatch
+from ..wire.moderation import Evidence
 from ..wire.records import Record, Replay
 from ..wire.service import RuleTables, Today, WordLookUp
+from ..wire.status import Status
 from .events import Skill, StoredMove
 from .formats import Formats
 from .requests import Reply, Request
+from .review_events import Review
 
 QUICK_MATCH_KEY = "quickmatch"
 
@@ -32,6 +35,8 @@ class Command(Request[Reply], frozen=True, kw_only=True):
     # When it was first sent, unless the caller gives an earlier time. Every copy has the same.
     issued_at_ms: int = 0
     expires_at_ms: int = 0
+    # Stands for the network that asked, so that a worker can be fair between networks.
+    origin: str = ""
 
     @property
     def key(self) -> str:
@@ -156,6 +161,18 @@ class Void(_ForMatch[Match], tag="Void", frozen=True):
     pass
 
 
+class GetEvidence(_ForMatch[Evidence], tag="GetEvidence", frozen=True):
+    pass
+
+
+class SetReview(_ForMatch[None], tag="SetReview", frozen=True):
+    """A moderator's word on a score. It is refused unless the review is still as it `was`."""
+
+    player_id: str
+    review: Review | None
+    was: Review | None
+
+
 class _ForQuickMatch(Command[Reply], frozen=True):
     """Of two for one player or match, the one that was issued later stands."""
 
@@ -216,6 +233,18 @@ class HidePlayer(Command[int | None], tag="HidePlayer", frozen=True):
     after: int | None = None
 
 
+class MarkBot(Command[int | None], tag="MarkBot", frozen=True):
+    """Mark a player as a bot, or take that back. `after` and the reply are as in `HidePlayer`."""
+
+    player_id: str
+    bot: bool
+    after: int | None = None
+
+
+class GetUpkeep(Command[Status], tag="GetUpkeep", frozen=True):
+    """The parts of a status that take a look at NATS."""
+
+
 class SwitchOn(Command[Formats], tag="SwitchOn", frozen=True):
     """The reply is what is switched on afterwards. Nothing is ever switched off."""
 
@@ -242,6 +271,8 @@ AnyCommand = (
     | GetRecord
     | GetReplay
     | Void
+    | GetEvidence
+    | SetReview
     | Seek
     | Presence
     | GetToday
@@ -249,6 +280,8 @@ AnyCommand = (
     | LookUpWord
     | GetSigningKey
     | HidePlayer
+    | MarkBot
+    | GetUpkeep
     | SwitchOn
 )
 

@@ -13,22 +13,25 @@ from msgspec import Struct
 from ..wire.matches import CancelReason, Mode, Pace
 from .base_event import BaseEvent
 from .lobby_events import LobbyEvent
+from .review_events import ReviewEvent
 from .tournament_events import AgendaSet, RoundMatchEvent, TournamentEvent
 
 # The highest `since` of any event.
-EVENT_VERSION = 3
+EVENT_VERSION = 4
 
 # A move as plain JSON, with its `type` and its `n`. Only its game's rules can read the rest, so
 # no change to the API's own types can make an old match unreadable.
 StoredMove = dict[str, Any]
 
 
-class Skill(Struct, frozen=True):
+class Skill(Struct, frozen=True, omit_defaults=True):
     """A rating, or a change to one. Integers, so that changes add up alike in any order."""
 
     mu_milli: int
     sigma_milli: int
     games: int
+    # Of those games, how many were against a rival already met. Rules 1 and 2 count none.
+    repeats: int = 0
 
 
 class Created(BaseEvent, tag="created", frozen=True, kw_only=True):
@@ -101,12 +104,16 @@ class Scored(BaseEvent, tag="scored", frozen=True):
 
 
 class Ranked(BaseEvent, tag="ranked", frozen=True):
-    """A seat's score for the leaderboards of `day`. It replaces the last one, even if lower."""
+    """A seat's score for the leaderboards of `day`. It replaces the last one, even if lower.
+
+    A race has `taken_ms` from version 3 of the rules. Any other game starts as it is created.
+    """
 
     seat: int
     score: int
     reached_ms: int
     day: dt.date
+    taken_ms: int | None = None
 
 
 class SeatResult(Struct, frozen=True, omit_defaults=True):
@@ -180,6 +187,7 @@ Event = (
     | PrizeClaimed
     | DayOpened
     | LobbyEvent
+    | ReviewEvent
     | RoundMatchEvent
     | TournamentEvent
     | AgendaSet

@@ -32,7 +32,7 @@ class Formats(Struct, frozen=True):
 
 # What an installation has if it never switched anything on, and a service knows if it doesn't say.
 FIRST = Formats(rules=1, events=1)
-NEWEST = Formats(rules=2, events=EVENT_VERSION)
+NEWEST = Formats(rules=3, events=EVENT_VERSION)
 
 
 def from_label(label: str | None) -> Formats:

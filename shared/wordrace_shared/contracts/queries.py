@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..wire.clubs import SeasonEntry
 from ..wire.inbox import Inbox, RivalList
+from ..wire.moderation import DayActivity, HeldList
 from ..wire.standings import (
     Calendar,
     HeadToHead,
@@ -17,6 +18,7 @@ from ..wire.standings import (
     RatingBoard,
     Window,
 )
+from ..wire.status import Status
 from ..wire.tournaments import TournamentList
 from .events import Skill
 from .requests import Reply, Request
@@ -173,6 +175,27 @@ class GetPublicTournaments(Query[TournamentList], tag="GetPublicTournaments", fr
     limit: int = 50
 
 
+class GetHeld(Query[HeldList], tag="GetHeld", frozen=True):
+    limit: int = 50
+    cursor: str | None = None
+
+
+class FindMatches(Query[MatchList], tag="FindMatches", frozen=True):
+    """Those of these ids that are matches."""
+
+    match_ids: tuple[str, ...]
+
+
+class GetActivity(Query[DayActivity], tag="GetActivity", frozen=True):
+    """Only the gateway knows `new_players`."""
+
+    date: dt.date
+
+
+class GetProgress(Query[Status], tag="GetProgress", frozen=True):
+    """The parts of a status that the projections give: matches, lag and losses."""
+
+
 AnyQuery = (
     GetLeaderboard
     | GetRatingBoard
@@ -190,4 +213,8 @@ AnyQuery = (
     | GetSeason
     | GetPastTournaments
     | GetPublicTournaments
+    | GetHeld
+    | FindMatches
+    | GetActivity
+    | GetProgress
 )

@@ -39,6 +39,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     auto_switch_on: bool = False
     demo: bool = False
     rate_limits: Literal["on", "off"] = "on"
+    # Changes to single limits, such as `new_players=2000/100, sockets_per_address=off`.
+    limits: str = ""
+    # Addresses or networks that no limit for an address applies to, with commas between.
+    exempt_networks: str = ""
     # The address that players use, if it isn't the request's own.
     public_url: str = ""
     # Addresses or networks whose forwarded headers are believed, with commas between.

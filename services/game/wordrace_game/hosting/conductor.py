@@ -19,7 +19,6 @@ from wordrace_shared.tournaments.state import Round, Tournament
 from ..installation.secret import Secret
 from ..lobby.new_matches import NewMatches
 from ..match import rounds
-from ..slices import in_slices
 from ..tournament import decide, schedule
 from ..tournament.aggregate import TournamentDraft
 from .agendas import Agendas
@@ -140,7 +139,7 @@ class Conductor:
             rules=rulebook.version,
             words_hash=rulebook.words_hash,
             seed=seed,
-            setup=await in_slices(game.set_up("challenge", seed, {})),
+            setup=await self._new_matches.deals.for_round(rulebook, plan.game, seed),
             players=players,
             starts_at_ms=starts_at_ms,
             first_move_by_ms=first_move_by_ms,

@@ -21,10 +21,12 @@ from ..match.state import Match
 from ..play.match_store import MatchStore
 from ..play.moves import Moves
 from ..rules.moves import as_stored
-from ..slices import in_slices
+from ..share import Share, current_origin
+from .bot_seats import BotSeats
 from .new_matches import NewMatches
 
-MAX_BOT_SEATS = 20_000
+# `BotSeats` admits far fewer, but a worker may be left with the races of others.
+MAX_PLAYING = 20_000
 POLL_MS = 500
 HURRIED_MS = 120
 RETRY_S = 1
@@ -33,10 +35,17 @@ DEMO_KEY = "demorace"
 
 class HouseBots:
     def __init__(
-        self, matches: MatchStore, moves: Moves, clock: Clock, owns: Callable[[str], bool]
+        self,
+        matches: MatchStore,
+        moves: Moves,
+        share: Share,
+        clock: Clock,
+        owns: Callable[[str], bool],
     ) -> None:
         self._matches = matches
         self._moves = moves
+        self._share = share
+        self.seats = BotSeats(share)
         self._clock = clock
         self._owns = owns
         self._playing: set[tuple[str, int]] = set()
@@ -49,24 +58,29 @@ class HouseBots:
                 and seat.started
                 and not seat.finished
                 and (match.id, number) not in self._playing
-                and len(self._playing) < MAX_BOT_SEATS
+                and len(self._playing) < MAX_PLAYING
             ):
                 self._playing.add((match.id, number))
-                self.tasks.spawn(self._play(match.id, number))
+                self.tasks.spawn(self._take_seat(match, number))
+
+    async def _take_seat(self, match: Match, number: int) -> None:
+        try:
+            with self.seats.playing(match) as origin:
+                current_origin.set(origin)
+                await self._play(match.id, number)
+        finally:
+            self._playing.discard((match.id, number))
 
     async def _play(self, match_id: str, number: int) -> None:
-        try:
-            while (match := self._matches.cached(match_id)) and not match.seats[number].finished:
-                try:
-                    await self._move(match, number)
-                except (NoReply, Refusal):
-                    await asyncio.sleep(RETRY_S)
-                    if self._clock() > (match.deadline_ms or 0):
-                        return
-                if not self._owns(match.round.tournament_id if match.round else match_id):
+        while (match := self._matches.cached(match_id)) and not match.seats[number].finished:
+            try:
+                await self._move(match, number)
+            except (NoReply, Refusal):
+                await asyncio.sleep(RETRY_S)
+                if self._clock() > (match.deadline_ms or 0):
                     return
-        finally:
-            self._playing.discard((match_id, number))
+            if not self._owns(match.round.tournament_id if match.round else match_id):
+                return
 
     async def _move(self, match: Match, number: int) -> None:
         seat, bot = match.seats[number], match.game.house_bot
@@ -74,7 +88,7 @@ class HouseBots:
         # Its luck comes from the id, which is public, and never from the seed.
         luck = zlib.crc32(f"{match.id}:{number}".encode())
         thinking = bot.choose(seat.position, len(seat.moves), HOUSE_BOTS[seat.player_id], luck)
-        move, ponder_ms = await in_slices(thinking)
+        move, ponder_ms = await self._share.run_promised(thinking)
         since_ms = seat.moves[-1].at_ms if seat.moves else seat.starts_at_ms or 0
         while latest := self._matches.cached(match.id):
             wait_ms = since_ms + (HURRIED_MS if _may_hurry(latest) else ponder_ms) - self._clock()

@@ -10,6 +10,7 @@ from wordrace_shared.contracts.events import Created, Event
 from wordrace_shared.contracts.formats import not_switched_on
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOT_IDS, check_game
 from wordrace_shared.contracts.lobby_events import Arranged
+from wordrace_shared.contracts.review_events import Screened
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.wire.matches import NewMatch
 
@@ -23,8 +24,8 @@ from ..match.state import Match
 from ..play.match_store import MatchStore
 from ..rules.daily_draws import ARCHIVE_START
 from ..rules.rulebook import Rulebook, Rulebooks
-from ..slices import in_slices
 from . import challenges
+from .deals import Deals
 
 
 class NewMatches:
@@ -37,7 +38,12 @@ class NewMatches:
         switch: Switch,
         secret: Secret,
         clock: Clock,
+        deals: Deals,
+        *,
+        screened: bool = False,
     ) -> None:
+        self.deals = deals
+        self._screened = screened
         self._matches = matches
         self._day_rules = day_rules
         self._prizes = prizes
@@ -72,7 +78,7 @@ class NewMatches:
             capacity=capacity,
             clock_s=(request.clock_s or due_times.STANDARD_CLOCK_S) if timed else None,
             seed=seed,
-            setup=await in_slices(rulebook.games[request.game].set_up("challenge", seed, {})),
+            setup=await self.deals.set_up(rulebook, request.game, "challenge", seed, {}),
             ends_by_ms=now_ms + (due_times.WAITING_MS if live else due_times.ANYTIME_MS),
             listed=request.listed,
         )
@@ -82,10 +88,14 @@ class NewMatches:
     ) -> list[Event]:
         """A plain challenge does without its terms until they are switched on."""
         if (await self._switch.current()).events >= terms.since:
-            return [created, terms]
+            return [created, terms, *await self._screening()]
         if needed:
             raise not_switched_on()
         return [created]
+
+    async def _screening(self) -> list[Event]:
+        on = self._screened and (await self._switch.current()).events >= Screened.since
+        return [Screened()] if on else []
 
     async def create(self, match_id: str, actor: Actor, request: NewMatch) -> Match:
         level = check_game(request.game, request.mode, request.level)
@@ -104,7 +114,7 @@ class NewMatches:
                 terms = challenges.arranged(request, actor.id)
                 opening = await self.opening(created, terms, needed=needs_arranging(request))
             else:
-                opening = [await self._solo(actor, request, level, day)]
+                opening = [await self._solo(actor, request, level, day), *await self._screening()]
             bots = [Actor(HOUSE_BOT_IDS[strength], bot=True) for strength in request.bots]
             lobby.create(draft, opening, [actor, *bots])
 
@@ -131,7 +141,9 @@ class NewMatches:
             capacity=1,
             clock_s=None,
             seed=seed,
-            setup=await in_slices(game.set_up(request.mode, seed, game.notices(secret, day))),
+            setup=await self.deals.set_up(
+                rulebook, request.game, request.mode, seed, game.notices(secret, day)
+            ),
             date=day,
             ends_by_ms=day_closes_ms(day) if ends else None,
             prize_paid=paid,

@@ -34,6 +34,7 @@ from ..match.decide import MatchDraft
 from ..match.state import Match
 from ..play.match_store import MatchStore
 from ..store.expiry import Expired, Expiry, current_expiry
+from .meetings import Meetings
 from .new_matches import NewMatches
 from .seek_pointers import Pointer, Seeker, pointer_repository
 from .waiting_list import MAX_TICKETS, Pool, Ticket, WaitingList, pool_of
@@ -56,11 +57,18 @@ def _lead_ms(issued_at_ms: int, rival_issued_at_ms: int) -> int | None:
 
 class QuickMatch:
     def __init__(
-        self, bus: Bus, matches: MatchStore, new_matches: NewMatches, secret: Secret, clock: Clock
+        self,
+        bus: Bus,
+        matches: MatchStore,
+        new_matches: NewMatches,
+        meetings: Meetings,
+        secret: Secret,
+        clock: Clock,
     ) -> None:
         self._pointers = pointer_repository(bus, clock)
         self._matches = matches
         self._new_matches = new_matches
+        self._meetings = meetings
         self._secret = secret
         self._clock = clock
         self._locks: defaultdict[Pool, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -191,6 +199,7 @@ class QuickMatch:
                 opening = await self._new_matches.opening(replace(created, rated=True), terms)
                 lobby.create(draft, opening, [seeker.actor], seeker.skill)
             elif draft.before.seats_open:
+                draft.add(*await self._meetings.note(draft.before, seeker.actor.id))
                 lobby.join(draft, seeker.actor, seeker.skill)
 
         return await self._matches.change(pointer.match_id, decision)

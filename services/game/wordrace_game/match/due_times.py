@@ -9,6 +9,8 @@ COUNTDOWN_MS = 3_000
 STANDARD_CLOCK_S = 240
 WAITING_MS = HOUR_MS
 ANYTIME_MS = 7 * 24 * HOUR_MS
+# A score that is still being checked after this long may have been left by a worker that died.
+RECHECK_MS = 3_000
 
 
 def deadline_ms(match: Match) -> int | None:
@@ -23,6 +25,12 @@ def deadline_ms(match: Match) -> int | None:
             if (own_ms := seat_deadline_ms(match, seat)) is not None and own_ms < soonest:
                 soonest = own_ms
     return soonest
+
+
+def reminder_ms(match: Match) -> int | None:
+    """When some worker must next look at the match, even if none holds it."""
+    times = [seat.reviewed_at_ms + RECHECK_MS for seat in match.seats if seat.review == "checking"]
+    return min(filter(None, (deadline_ms(match), *times)), default=None)
 
 
 def seat_deadline_ms(match: Match, seat: Seat) -> int | None:

@@ -2,7 +2,9 @@
 
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.dates import day_of
+from wordrace_shared.contracts.review_events import Reviewed
 
+from .conduct import too_quick
 from .due_times import STANDARD_CLOCK_S, counts_until_ms, scored_on_its_day
 from .state import Match, Seat
 
@@ -23,16 +25,25 @@ def earnings(match: Match, number: int, at_ms: int) -> list[ev.Event]:
     events: list[ev.Event] = [ev.Scored(number, score, match.game.tags(seat.position), on_day)]
     if _ranks(match, seat, at_ms):
         reached_ms = next(played.at_ms for played in seat.moves if played.score == score)
-        events.append(ev.Ranked(number, score, reached_ms, own_day or day_of(at_ms)))
+        timed = match.rules.timed_scores and created.mode == "challenge"
+        taken_ms = reached_ms - (seat.starts_at_ms or 0) if timed else None
+        events.append(ev.Ranked(number, score, reached_ms, own_day or day_of(at_ms), taken_ms))
+        if match.screened and seat.review is None and too_quick(match, seat):
+            events.append(Reviewed(number, "checking"))
     return events
 
 
 def ranked_score(match: Match, seat: Seat) -> int | None:
     """The score that a finished match has left on the leaderboards."""
-    if match.outcome is None or not _has_played(match, seat):
+    if match.outcome is None or not _has_played(match, seat) or is_set_aside(seat):
         return None
     ranked = (played.score for played in reversed(seat.moves) if _ranks(match, seat, played.at_ms))
     return next(ranked, None)
+
+
+def is_set_aside(seat: Seat) -> bool:
+    """Views show a score that is only being checked as it will nearly always turn out."""
+    return seat.review in ("held", "unranked")
 
 
 def _has_played(match: Match, seat: Seat) -> bool:

@@ -4,7 +4,7 @@ import math
 
 from wordrace_shared.contracts import events as ev
 
-from .skills import skill_changes
+from .skills import changes_in
 from .state import Match, Seat
 
 
@@ -22,10 +22,10 @@ def verdict(match: Match) -> ev.Finished | ev.Cancelled:
     quits = [_quit_at(match, seat) for seat in seats]
     keys = [(-quits[number], *_merit(match, seat)) for number, seat in enumerate(seats)]
     places = [1 + sum(other < key for other in keys) for key in keys]
-    skills = [seat.skill for seat in seats if seat.skill is not None]
-    changes = skill_changes(skills, places) if created.rated else [None] * len(seats)
+    forfeits = [quit_at < math.inf for quit_at in quits]
+    changes = changes_in(match, places, forfeits) if created.rated else [None] * len(seats)
     results = tuple(
-        ev.SeatResult(n, seat.position.score, places[n], quits[n] < math.inf, changes[n])
+        ev.SeatResult(n, seat.position.score, places[n], forfeits[n], changes[n])
         for n, seat in enumerate(seats)
     )
     return ev.Finished(tuple(n for n, place in enumerate(places) if place == 1), results)

@@ -2,20 +2,41 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from wordrace_shared.contracts.events import Skill
-from wordrace_shared.contracts.ratings import NEW_SKILL
+from wordrace_shared.contracts.ratings import NEW_SKILL, shown
+
+from .state import Match
 
 # Races that overlap each take their cut off the same uncertainty, so the sum needs a floor.
 MIN_SIGMA_MILLI = 40_000
+NO_CHANGE = Skill(0, 0, 0)
 
 _MODEL = PlackettLuce(
     mu=NEW_SKILL.mu_milli / 1000, sigma=NEW_SKILL.sigma_milli / 1000, beta=175, tau=6
 )
 
 
-def skill_changes(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill | None]:
+def changes_in(match: Match, places: Sequence[int], forfeits: Sequence[bool]) -> list[Skill | None]:
+    changes = skill_changes([seat.skill for seat in match.seats if seat.skill], places)
+    if match.met.spent:
+        return [NO_CHANGE for _ in changes]
+    if is_newcomers_forfeit(match, forfeits):
+        # The loss stands, or a newcomer could walk away from any race that was going badly.
+        return [Skill(min(change.mu_milli, 0), 0, 0) for change in changes]
+    return [replace(change, repeats=int(match.met.known)) for change in changes]
+
+
+def is_newcomers_forfeit(match: Match, forfeits: Sequence[bool]) -> bool:
+    return match.rules.guarded_ratings and any(
+        forfeit and seat.skill and shown(seat.skill).provisional
+        for seat, forfeit in zip(match.seats, forfeits, strict=True)
+    )
+
+
+def skill_changes(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
     teams = [
         [_MODEL.rating(skill.mu_milli / 1000, max(skill.sigma_milli, MIN_SIGMA_MILLI) / 1000)]
         for skill in skills

@@ -10,6 +10,7 @@ from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.games import GAMES, GameInfo
 from wordrace_shared.contracts.lobby_events import Arranged, Departed, HostSet, SeatsSet
+from wordrace_shared.contracts.review_events import MetBefore, Review, Reviewed, Screened
 from wordrace_shared.contracts.tournament_events import ClockCut, RoundClosed, RoundEntered
 from wordrace_shared.wire.matches import CancelReason, Status
 
@@ -42,6 +43,10 @@ class Seat(Struct, frozen=True):
     finished: bool = False
     # 1 for the first seat to resign, 2 for the second, and 0 if this one hasn't.
     resign_order: int = 0
+    # It has a score for the leaderboards, which its review may keep off them.
+    ranked: bool = False
+    review: Review | None = None
+    reviewed_at_ms: int = 0
 
     @property
     def resigned(self) -> bool:
@@ -71,6 +76,8 @@ class Match(Struct, frozen=True):
     cancel_reason: CancelReason | None = None
     next_match_id: str | None = None
     round: RoundEntered | None = None
+    screened: bool = False
+    met: MetBefore = MetBefore()
 
     @property
     def in_round(self) -> bool:
@@ -129,8 +136,17 @@ def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
     match event:
         case ev.Moved():
             return _with_seat(match, event.seat, _after_move(match, event, at_ms))
-        case ev.Scored() | ev.Ranked():
+        case ev.Scored():
             return match
+        case ev.Ranked(seat=number):
+            return _with_seat(match, number, replace(match.seats[number], ranked=True))
+        case Reviewed(number, review):
+            seat = replace(match.seats[number], review=review, reviewed_at_ms=at_ms)
+            return _with_seat(match, number, seat)
+        case Screened():
+            return replace(match, screened=True)
+        case MetBefore():
+            return replace(match, met=event)
         case ev.Joined():
             seating = match.seating.without_kept(event.player_id)
             seating = replace(seating, host=seating.host or event.player_id)
@@ -191,13 +207,17 @@ def _seated(match: Match, seats: tuple[Seat, ...], seating: Seating) -> Match:
     return replace(match, seats=seats, seating=seating, seats_open=len(seats) < seating.capacity)
 
 
-def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
-    seat, game = match.seats[event.seat], match.game
+def check_turn(seat: Seat, move: ev.StoredMove) -> None:
     if seat.finished:
         raise Refusal(409, "seat_finished", "Your game is over, so no more moves count.")
-    if event.move["n"] != len(seat.moves):
+    if move["n"] != len(seat.moves):
         detail = f"Your next move is number {len(seat.moves)}. Look at the board, and move again."
         raise Refusal(409, "wrong_move_number", detail)
+
+
+def _after_move(match: Match, event: ev.Moved, at_ms: int) -> Seat:
+    seat, game = match.seats[event.seat], match.game
+    check_turn(seat, event.move)
     move = game.require_move(event.move)
     resigned = isinstance(move, Resign)
     position = position_after(game, seat.position, move, event.advice, event.streak_day)

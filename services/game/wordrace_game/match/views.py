@@ -14,8 +14,9 @@ from wordrace_shared.contracts.dates import day_closes_ms, day_end_ms, to_dateti
 from ..rules.game import Fields
 from . import series
 from .due_times import counts_until_ms
-from .earnings import ranked_score
+from .earnings import is_set_aside, ranked_score
 from .results import last_standing
+from .skills import is_newcomers_forfeit
 from .state import Match, Seat, commitment_to
 
 _encode = msgspec.json.Encoder().encode
@@ -47,6 +48,7 @@ def snapshot(match: Match, viewer: int | None) -> Fields:
         "you": viewer,
         "winners": match.outcome.winners if match.outcome else (),
         "won_by": None if match.over else last_standing(match),
+        "rating_note": _rating_note(match),
         "day": _day(match),
         "cancel_reason": match.cancel_reason,
         "next_match_id": match.next_match_id,
@@ -80,6 +82,19 @@ def _lobby(match: Match) -> Fields:
         "removed_ids": seating.gone("removed"),
         "free_seats": match.free_seats,
     }
+
+
+def _rating_note(match: Match) -> str | None:
+    if not match.created.rated or match.cancel_reason:
+        return None
+    if match.met.spent:
+        return "met_twice"
+    if match.outcome is None:
+        return None
+    if any(map(is_set_aside, match.seats)):
+        return "review"
+    forfeits = [result.resigned for result in match.outcome.results]
+    return "forfeit" if is_newcomers_forfeit(match, forfeits) else None
 
 
 def _day(match: Match) -> Fields | None:
@@ -206,7 +221,7 @@ def _is_broadcast(match: Match) -> bool:
 def whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
     seat = match.seats[number]
     result = match.outcome.results[number] if match.outcome else None
-    change = result.skill_change if result else None
+    change = result.skill_change if result and not any(map(is_set_aside, match.seats)) else None
     return {
         "seat": number,
         "player": player_of(seat),
@@ -215,6 +230,7 @@ def whole_seat(match: Match, viewer: int | None, number: int) -> Fields:
         "place": result.place if result and not match.in_round else None,
         "resigned": result.resigned if result else seat.resigned or None,
         "ranked_score": ranked_score(match, seat),
+        "review": seat.review if viewer == number else None,
         "rating": ratings.shown(seat.skill) if seat.skill else None,
         "rating_change": ratings.shown_change(seat.skill, change)
         if seat.skill and change

@@ -17,10 +17,11 @@ from .. import metrics
 from ..deadlines.stored_reminders import Progress, Reminders
 from ..match.aggregate import MatchAggregate
 from ..match.decide import MatchDraft
-from ..match.due_times import deadline_ms
+from ..match.due_times import deadline_ms, reminder_ms
 from ..match.state import Match
 from ..match.views import Updates
 from ..rules.rulebook import Rulebooks
+from ..share import Share
 from ..store.cache import Slot
 from ..store.damage import report_damage
 from ..store.keys import is_match_key
@@ -29,6 +30,8 @@ from ..store.witness import Witness
 
 MAX_OPEN_CACHED = 20_000
 MAX_OVER_CACHED = 500
+# More than a race has. Reading on from there takes turns with the other work that can wait.
+LONG_MATCH_ENTRIES = 600
 
 log = structlog.get_logger()
 
@@ -41,21 +44,25 @@ class MatchStore(Repository[Match, Event]):
         rulebooks: Rulebooks,
         reminders: Reminders,
         publish: Callable[[str, bytes], None],
+        share: Share,
         witness: Witness | None = None,
     ) -> None:
         sizes = {"max_open": MAX_OPEN_CACHED, "max_settled": MAX_OVER_CACHED}
         super().__init__(MatchAggregate(rulebooks), event_log, clock, witness=witness, **sizes)
         self._reminders = reminders
         self._publish = publish
+        self._share = share
         self._updates: Recent[str, Updates] = Recent(MAX_OPEN_CACHED)
         # Told of a match's state after each command on it.
         self.on_seen: Callable[[Match], None] = lambda _: None
+        # Told of a match whose countdown is about to be stored. It may refuse.
+        self.on_starting: Callable[[Match], None] = lambda _: None
         metrics.CACHED.set_function(lambda: len(self._cache))
 
     async def progress(self, match_id: str) -> Progress | None:
         """Do whatever has fallen due, and say what the match's reminder needs to know."""
         match = await self.find(match_id)
-        return Progress(match.version, deadline_ms(match)) if match else None
+        return Progress(match.version, reminder_ms(match)) if match else None
 
     def announce(self, match: Match) -> None:
         """Have viewers who missed this version take a snapshot."""
@@ -68,9 +75,11 @@ class MatchStore(Repository[Match, Event]):
 
     def _before_append(self, draft: MatchDraft, after: Match) -> Awaitable[None] | None:
         routine = len(draft.events) == 1 and isinstance(draft.events[0], Moved)
+        if after.status == "countdown" and not (draft.before and draft.before.status != "waiting"):
+            self.on_starting(after)
         # A round's matches are woken by their tournament, which has a reminder of its own.
-        if not (routine or after.in_round) and (due_ms := deadline_ms(after)) is not None:
-            covered_ms = deadline_ms(draft.before) if draft.before else None
+        if not (routine or after.in_round) and (due_ms := reminder_ms(after)) is not None:
+            covered_ms = reminder_ms(draft.before) if draft.before else None
             if covered_ms is None or due_ms < covered_ms:
                 return self._reminders.add(after.id, due_ms, after.version)
         return None
@@ -86,8 +95,14 @@ class MatchStore(Repository[Match, Event]):
             # A round logs one line for all its matches.
             say = log.debug if after.in_round else log.info
             say(f"match_{after.status}", match_id=after.id, game=after.created.game)
-            if after.over:
-                self._reminders.clear(after.id)
+        if after.over and reminder_ms(after) is None:
+            self._reminders.clear(after.id)
+
+    async def _between_slices(self, entries_read: int) -> None:
+        if entries_read > LONG_MATCH_ENTRIES:
+            await self._share.wait_turn()
+        else:
+            await super()._between_slices(entries_read)
 
     def _seen(self, state: Match) -> None:
         if state.over:

@@ -1,7 +1,8 @@
-"""Whether a player is hidden from the boards, as a banned or an erased one is."""
+"""What the boards must know of a player: that they are banned or erased, or marked as a bot."""
 
-from wordrace_shared.contracts.commands import HidePlayer
+from wordrace_shared.contracts.commands import HidePlayer, MarkBot
 from wordrace_shared.contracts.events import DamagedEntry, Event, PlayerHidden
+from wordrace_shared.contracts.review_events import PlayerMarked
 from wordrace_shared.log.interface import Log
 from wordrace_shared.runtime.clock import Clock
 
@@ -16,9 +17,14 @@ class Visibility:
         self._stored = Repository(LastValue[Event](), log, clock)
         self._secret = secret
 
-    async def set(self, command: HidePlayer) -> int | None:
+    async def set(self, command: HidePlayer | MarkBot) -> int | None:
         """None once it is stored, or else the number of entries that the command should follow."""
-        event, version = PlayerHidden(command.player_id, command.hidden), None
+        player_id, version = command.player_id, None
+        if isinstance(command, HidePlayer):
+            event: Event = PlayerHidden(player_id, command.hidden)
+            key = self._key_of(player_id)
+        else:
+            event, key = PlayerMarked(player_id, command.bot), self._key_of(player_id, "mark")
 
         def decision(draft: Draft[Event, Event]) -> None:
             nonlocal version
@@ -27,7 +33,7 @@ class Visibility:
             if version is None and (command.after is not None or draft.before != event):
                 draft.add(event)
 
-        await self._stored.run(self._key_of(command.player_id), decision)
+        await self._stored.run(key, decision)
         return version
 
     async def is_hidden(self, player_id: str) -> bool:
@@ -38,5 +44,5 @@ class Visibility:
             return False
         return isinstance(last, PlayerHidden) and last.hidden
 
-    def _key_of(self, player_id: str) -> str:
-        return log_key("player", self._secret.derived_id("player", player_id))
+    def _key_of(self, player_id: str, kind: str = "player") -> str:
+        return log_key(kind, self._secret.derived_id(kind, player_id))

@@ -17,6 +17,10 @@ class MatchRules:
     archive_overtime: bool = False
     # A seat gets no streak or row on a board until its game says that it has really played.
     must_play: bool = False
+    # A rating can't be fed by newcomers who forfeit, or by one rival over and over.
+    guarded_ratings: bool = False
+    # A race's score is stored with the time that it took.
+    timed_scores: bool = False
 
 
 @dataclass(frozen=True)

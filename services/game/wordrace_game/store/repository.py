@@ -112,6 +112,9 @@ class Repository(Generic[S, E]):
     def _appended(self, draft: Draft[S, E], after: S) -> None:
         """The entry is stored. A crash can come between that and this."""
 
+    async def _between_slices(self, entries_read: int) -> None:
+        await asyncio.sleep(0)
+
     def _seen(self, state: S) -> None:
         """Called after every command, whether or not it stored anything."""
 
@@ -206,7 +209,7 @@ class Repository(Generic[S, E]):
                 slot.bookmark, slot.at_ms = entry.bookmark, entry.at_ms
                 count += 1
                 if count % ENTRIES_PER_SLICE == 0:
-                    await asyncio.sleep(0)
+                    await self._between_slices(count)
         return count > 0
 
     def _fold(self, key: str, state: S | None, entry: Recorded[E]) -> S | None:

@@ -53,6 +53,8 @@ class Audiences(Struct):
     trouble: Trouble | None = None
     # The bots that wait for challenges there, each with its games.
     bots: dict[str, list[str]] = {}
+    # The kilobytes that each network has stored through it since it last said.
+    stored: dict[str, float] = {}
 
 
 class OtherAudiences:
@@ -69,6 +71,9 @@ class OtherAudiences:
     def bots(self) -> dict[str, list[str]]:
         each_gateways = (heard.bots for heard, _ in self._current().values())
         return {bot: games for bots in each_gateways for bot, games in bots.items()}
+
+    def gateways(self) -> list[Audiences]:
+        return [heard for heard, _ in self._current().values()]
 
     def _current(self) -> dict[str, tuple[Audiences, float]]:
         oldest_s = time.monotonic() - 3 * AUDIENCE_PERIOD_S

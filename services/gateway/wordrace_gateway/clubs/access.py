@@ -20,9 +20,9 @@ from wordrace_shared.wire.clubs import Role
 
 from ..backend.database import Database, DatabaseAway
 from ..backend.services import Services
-from . import codes, rows
+from . import codes, moderation, rows
 from .cache import ClubCache
-from .refusals import not_host, not_member, not_owner, unknown_club
+from .refusals import club_shut, not_host, not_member, not_owner, unknown_club
 from .rows import ClubRow
 
 _MAX_SCOPES = 50_000
@@ -94,8 +94,9 @@ class Access:
     async def club(self, club_id: str, claim: Claim) -> ClubView:
         async with self._database.connection() as db:
             view = view_of(await rows.by_id(db, club_id, claim.player_id), claim.key)
-        if view is None:
-            raise unknown_club()
+            if view is None:
+                shut = view_of(await rows.even_shut(db, club_id, None, claim.player_id), claim.key)
+                raise club_shut() if shut else unknown_club()
         return view
 
     async def club_socket(self, club_id: str, claim: Claim) -> Grant:
@@ -115,6 +116,21 @@ class Access:
             return None
         scope = await self._ask_scope(GetRoundScope(match_id), unknown_match)
         return await self._admit(scope, claim, unknown_match)
+
+    async def match_to_read(self, match_id: str, claim: Claim, now_ms: int) -> Grant | None:
+        """Like `match`, but a moderator may read a private club's round, which is recorded."""
+        try:
+            return await self.match(match_id, claim)
+        except Refusal as refusal:
+            if refusal.status != 404 or claim.player_id is None or not is_round_id(match_id):
+                raise
+            query = "SELECT FROM players WHERE id = $1 AND moderator"
+            if self._database.away or not await self._database.fetch(query, claim.player_id):
+                raise
+        scope = await self._ask_scope(GetRoundScope(match_id), unknown_match)
+        async with self._database.connection() as db:
+            await moderation.note_reading(db, scope.club_id, claim.player_id, now_ms)
+        return Grant(scope.club_id, scope.public, None)
 
     async def in_club(self, club_id: str, player_id: str, least: Role) -> ClubRow:
         """For a write that needs no lock on the club."""

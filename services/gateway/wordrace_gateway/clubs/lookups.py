@@ -8,7 +8,7 @@ from .. import limits
 from ..backend.database import Database
 from ..limits import Limiter, Rate
 from . import codes, rows
-from .refusals import several_codes, wrong_code
+from .refusals import club_shut, several_codes, wrong_code
 from .rows import ClubRow
 
 
@@ -35,7 +35,11 @@ class Lookups:
         if not found:
             return None
         async with self._database.connection() as db:
-            return await rows.by_code(db, found.pop(), player_id)
+            club = await rows.by_code(db, code := found.pop(), player_id)
+            shut = None if club else await rows.even_shut(db, "", code, player_id)
+        if shut and shut.role:
+            raise club_shut()
+        return club
 
     def _charged(self, club: ClubRow | None, buckets: dict[Rate, str]) -> ClubRow:
         """This follows the query and never waits, so guesses that are sent together all count."""

@@ -111,6 +111,21 @@ async def erase(db: Connection, player_id: str, now_ms: int) -> list[str]:
     return list({club["id"] for club in (*clubs, *shown)})
 
 
+async def keep_hosted(db: Connection, banned_id: str) -> list[str]:
+    """A club whose last host is banned gets its longest member as one. Returns those clubs."""
+    promoted = await db.fetch(
+        """UPDATE club_members SET role = 'host' WHERE role = 'member' AND (club_id, player_id) IN (
+               SELECT DISTINCT ON (club_id) club_id, player_id
+               FROM club_members JOIN players ON id = player_id
+               WHERE NOT banned AND club_id IN (
+                   SELECT club_id FROM club_members WHERE player_id = $1 AND role <> 'member')
+               ORDER BY club_id, role = 'member', number)
+           RETURNING club_id""",
+        banned_id,
+    )
+    return [row["club_id"] for row in promoted]
+
+
 async def ids(db: Connection, club_id: str) -> tuple[str, ...]:
     found = await db.fetch("SELECT player_id FROM club_members WHERE club_id = $1", club_id)
     return tuple(row["player_id"] for row in found)
@@ -123,7 +138,8 @@ async def _hold_player(db: Connection, player_id: str) -> bool:
 
 
 async def _check_room_for_a_club(db: Connection, player_id: str, besides: str = "") -> None:
-    query = "SELECT count(*) FROM club_members WHERE player_id = $1 AND club_id <> $2"
+    query = """SELECT count(*) FROM club_members JOIN clubs ON id = club_id
+               WHERE player_id = $1 AND club_id <> $2 AND NOT shut"""
     if await db.fetchval(query, player_id, besides) >= limits.MAX_CLUBS:
         detail = f"You are in {limits.MAX_CLUBS} clubs, which is the most. Leave one first."
         raise Refusal(409, "too_many_clubs", detail)

@@ -1,5 +1,7 @@
 """A club as the site's moderators read it. Every reading is recorded before anything is shown."""
 
+from collections.abc import Mapping
+
 from wordrace_shared.contracts.dates import to_datetime
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.queries import GetPastTournaments
@@ -12,14 +14,23 @@ from . import codes, rows
 from .rows import ClubRow
 
 _MAX_LISTED = 20
+_ONE_VISIT_MS = 600_000
 
 
 async def find(db: Connection, code_or_id: str) -> ClubRow:
-    code = codes.code_in(code_or_id)
-    club = await (rows.by_code(db, code, None) if code else rows.by_id(db, code_or_id, None))
+    club = await rows.even_shut(db, code_or_id, codes.code_in(code_or_id))
     if club is None:
         raise Refusal(404, "unknown_club", f"No club has the code or id {code_or_id!r}.")
     return club
+
+
+async def note_reading(db: Connection, club_id: str, moderator_id: str, now_ms: int) -> None:
+    """One visit in the browser is many requests, and is recorded once."""
+    await db.execute(
+        """INSERT INTO club_readings SELECT $1, $2, $3 WHERE NOT EXISTS (
+               SELECT FROM club_readings WHERE club_id = $1 AND read_ms > $4 AND moderator = $3)""",
+        *(club_id, now_ms, moderator_id, now_ms - _ONE_VISIT_MS),
+    )
 
 
 async def read(
@@ -31,16 +42,23 @@ async def read(
         await db.execute(query, club.id, now_ms, moderator)
         sections = {"Members": await _members(db, club.id)}
         readings = await _readings(db, club.id)
+        shut = await db.fetchval("SELECT shut FROM clubs WHERE id = $1", club.id)
     try:
         sections |= await _tournaments(database, services, club.id)
     except Refusal as refusal:
         sections["Tournaments"] = [refusal.detail]
     sections["Readings by moderators, latest first"] = readings
     kind = ("public" if club.public else "private") + (", closed" if club.closed else "")
+    kind += ", closed by moderators" if shut else ""
     lines = [f"{club.name} ({club.id}): {kind}, code {club.code}, season {club.season}"]
+    return "\n".join(lines + as_sections(sections))
+
+
+def as_sections(sections: Mapping[str, list[str]]) -> list[str]:
+    lines = []
     for title, items in sections.items():
         lines += ["", f"{title}:", *(f"  {item}" for item in items or ["none"])]
-    return "\n".join(lines)
+    return lines
 
 
 async def _members(db: Connection, club_id: str) -> list[str]:
@@ -60,7 +78,9 @@ async def _members(db: Connection, club_id: str) -> list[str]:
 
 async def _readings(db: Connection, club_id: str) -> list[str]:
     readings = await db.fetch(
-        """SELECT read_ms, moderator, count(*) OVER () AS total FROM club_readings
+        """SELECT read_ms, coalesce(name || ' (' || id || ')', r.moderator),
+               count(*) OVER () AS total
+           FROM club_readings r LEFT JOIN players ON id = r.moderator
            WHERE club_id = $1 ORDER BY read_ms DESC LIMIT $2""",
         *(club_id, _MAX_LISTED),
     )

@@ -33,3 +33,8 @@ def not_host() -> Refusal:
 
 def not_owner(detail: str = "Only the club's owner can do that.") -> Refusal:
     return Refusal(403, "not_owner", detail)
+
+
+def club_shut() -> Refusal:
+    detail = "The site's moderators have closed this club. Ask whoever hosts the site."
+    return Refusal(403, "club_shut", detail)

@@ -9,15 +9,17 @@ from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.wire.clubs import Role
 
 from ..backend.database import Connection
+from ..players.accounts import name_is_locked
 from . import codes
 
 _MAX_CODE_DRAWS = 8
-_SEEN_BY = """
+_EVEN_SHUT = """
     SELECT c.id, c.name, c.code, c.screen_key, c.public, c.closed, c.reactions, m.role,
         (SELECT count(*) FROM club_members WHERE club_id = c.id) AS members,
         (SELECT max(number) FROM club_seasons WHERE club_id = c.id) AS season
     FROM clubs c LEFT JOIN club_members m ON m.club_id = c.id AND m.player_id = $1
     WHERE c.name IS NOT NULL"""
+_SEEN_BY = f"{_EVEN_SHUT} AND NOT c.shut"
 
 
 class ClubRow(NamedTuple):
@@ -53,6 +55,15 @@ async def by_code(db: Connection, code: str, player_id: str | None) -> ClubRow |
     return ClubRow(*row) if row else None
 
 
+async def even_shut(
+    db: Connection, club_id: str, code: str | None, player_id: str | None = None
+) -> ClubRow | None:
+    """By its id or its code. Everywhere else, a club that moderators have closed is as if gone."""
+    query = f"{_EVEN_SHUT} AND (c.id = $2 OR c.code = $3)"
+    row = await db.fetchrow(query, player_id, club_id if is_id(club_id) else None, code)
+    return ClubRow(*row) if row else None
+
+
 async def of_player(db: Connection, player_id: str) -> list[ClubRow]:
     query = f"{_SEEN_BY} AND m.player_id = $1 ORDER BY m.joined_ms DESC, c.id"
     return [ClubRow(*row) for row in await db.fetch(query, player_id)]
@@ -60,7 +71,7 @@ async def of_player(db: Connection, player_id: str) -> list[ClubRow]:
 
 async def names_of(db: Connection, club_ids: list[str]) -> dict[str, str]:
     """Clubs that are gone are left out."""
-    query = "SELECT id, name FROM clubs WHERE id = ANY($1) AND name IS NOT NULL"
+    query = "SELECT id, name FROM clubs WHERE id = ANY($1) AND name IS NOT NULL AND NOT shut"
     return {row["id"]: row["name"] for row in await db.fetch(query, club_ids)}
 
 
@@ -94,6 +105,10 @@ async def change(
     closed: bool | None = None,
     reactions: bool | None = None,
 ) -> None:
+    if await db.fetchval(
+        "SELECT name_locked AND name <> $2 FROM clubs WHERE id = $1", club_id, name
+    ):
+        raise name_is_locked()
     await db.execute(
         """UPDATE clubs SET name = coalesce($2, name), closed = coalesce($3, closed),
                reactions = coalesce($4, reactions)
@@ -120,6 +135,9 @@ async def replace_key(db: Connection, club_id: str) -> None:
 
 async def dissolve(db: Connection, club_id: str) -> None:
     await db.execute("DELETE FROM club_removals WHERE club_id = $1", club_id)
+    # Both hold its names.
+    await db.execute("DELETE FROM reports WHERE club_id = $1", club_id)
+    await db.execute("UPDATE actions SET before = NULL, after = NULL WHERE club_id = $1", club_id)
     await db.execute(
         """UPDATE clubs SET name = NULL, code = NULL, screen_key = NULL, agenda_behind = true
            WHERE id = $1""",

@@ -21,14 +21,16 @@ from ..clubs.codes import code_in
 from ..clubs.refusals import wrong_code
 from ..context import Gateway
 from ..limits import MAX_BODY_BYTES
+from ..moderation.moderators import require_moderator
 from ..site import site_routes
 from . import socket_checks
-from .callers import address_of, cookie_name, has_sound_host
+from .callers import address_of, cookie_name, has_sound_host, note_address, origin_of
 from .handshake import admit
 from .openapi import complete, components
 from .prefix import without_prefix
 from .problems import deny, problem_response
 from .routes import (
+    admin,
     club_members,
     club_tables,
     clubs,
@@ -39,16 +41,22 @@ from .routes import (
     my_games,
     payments,
     previews,
+    reports,
     rivals,
     seats,
     standings,
     tournament_files,
     tournaments,
 )
-from .routes.common import Call, screen, screen_page
+from .routes.common import Call, screen, screen_page, signed_in
+from .turnstile import Turnstile
 
 _API_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _DESCRIPTION = "Races at word games. For a socket, add /ws to a match, tournament, club or /me."
+
+
+def _goes_first(path: str) -> bool:
+    return path.endswith("/moves") or path == "/healthz"
 
 
 def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
@@ -70,9 +78,12 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
             raise wrong_code()
         return (await gateway.lookups.to_show(code, None, address_of(request))).name
 
+    async def admit_moderator(request: Call) -> None:
+        await require_moderator(gateway.database, (await signed_in(request)).id)
+
     groups = (
         *(identity, me, my_games, rivals, matches, seats, previews, standings, payments),
-        *(clubs, club_members, club_tables, tournaments, tournament_files),
+        *(clubs, club_members, club_tables, tournaments, tournament_files, reports, admin),
     )
     api = Router(
         "/api/v1",
@@ -80,7 +91,7 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
         guards=[screen],
         response_headers=_API_HEADERS,
     )
-    pages = site_routes(describe_match, name_club, gateway.public_url)
+    pages = site_routes(describe_match, name_club, admit_moderator, gateway.public_url)
     site = Router("/", route_handlers=pages, guards=[screen_page])
     http = Litestar(
         [api, *health.HANDLERS, site],
@@ -100,10 +111,17 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
         ),
     )
     complete(http.openapi_schema)
-    prefix = unquote(gateway.public_url.prefix)
+    prefix, turnstile = unquote(gateway.public_url.prefix), Turnstile()
 
     async def app(scope: Any, receive: Any, send: Any) -> None:
         scope["path"] = without_prefix(scope["path"], prefix)
+        note_address(gateway, scope)
+        if not _goes_first(scope["path"]):
+            try:
+                await turnstile.wait(origin_of(scope))
+            except Refusal as refusal:
+                await deny(scope, send, refusal)
+                return
         if not gateway.started and scope["path"] != "/healthz":
             await deny(scope, send, unavailable("NATS"))
         elif scope["type"] == "websocket":

@@ -1,7 +1,7 @@
 """Who is asking: the credential, the address, and whether another site's page sent them."""
 
 import re
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from litestar.connection import ASGIConnection
@@ -10,11 +10,13 @@ from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.public_url import PublicUrl
 
 from ..context import Gateway
-from ..limits import address_key
+from ..limit_settings import address_key
 from ..players.credentials import Caller, unauthorized
 from . import proxy_faults
 
 AnyConnection = ASGIConnection[Any, Any, Any, Any]
+
+_ADDRESS, _ORIGIN = "wordrace.address", "wordrace.origin"
 
 
 def cookie_name(public_url: PublicUrl) -> str:
@@ -22,9 +24,19 @@ def cookie_name(public_url: PublicUrl) -> str:
     return "wordrace" + re.sub(r"\W", "_", public_url.prefix)
 
 
+def note_address(gateway: Gateway, scope: Any) -> None:
+    client = scope.get("client")
+    address = address_key(client[0], gateway.exempt_networks) if client else ""
+    scope[_ADDRESS], scope[_ORIGIN] = address, gateway.origin_of(address)
+
+
 def address_of(connection: AnyConnection) -> str:
-    client = connection.scope.get("client")
-    return address_key(client[0]) if client else ""
+    return cast(dict[str, str], connection.scope)[_ADDRESS]
+
+
+def origin_of(scope: Any) -> str:
+    """What stands for the address outside this gateway."""
+    return cast(str, scope[_ORIGIN])
 
 
 def bearer_token(connection: AnyConnection) -> str | None:

@@ -33,7 +33,7 @@ from ..sockets.tournament_room import TournamentRoom
 from ..sockets.transport import SCOPE_KEY, DirectSocket, framed
 from ..sockets.viewer import Viewer, dismiss, error_frame
 from . import problems
-from .callers import AnyConnection, address_of, check_origin, identify
+from .callers import AnyConnection, address_of, check_origin, identify, origin_of
 
 
 class Admission(NamedTuple):
@@ -66,7 +66,9 @@ def _granted(
 async def _match(gateway: Gateway, connection: AnyConnection, match_id: str) -> Admission:
     caller = await identify(gateway, connection, racing=True)
     grant = await gateway.access.match(match_id, _claim(connection, caller))
-    room = MatchRoom(match_id, gateway.sources, gateway.services.game, gateway.limiter)
+    room = MatchRoom(
+        match_id, gateway.sources, gateway.services.game, gateway.limiter, gateway.storage
+    )
     if grant is None:
         return Admission(room, None if caller and caller.banned else caller)
     return _granted(connection, caller, grant, room, unknown_match())
@@ -147,7 +149,7 @@ async def consider(gateway: Gateway, connection: AnyConnection, path: str) -> Ad
 async def admit(gateway: Gateway, scope: Any, send: Callable[[Any], Any]) -> None:
     socket: DirectSocket = scope[SCOPE_KEY]
     connection = ASGIConnection[Any, Any, Any, Any](scope)
-    address, club_changes = address_of(connection), gateway.club_cache.changes
+    club_changes = gateway.club_cache.changes
     try:
         admission = await consider(gateway, connection, scope["path"])
     except Refusal as refusal:
@@ -157,7 +159,7 @@ async def admit(gateway: Gateway, scope: Any, send: Callable[[Any], Any]) -> Non
     if isinstance(admission.topic, Refusal):
         dismiss(socket, admission.topic)
         return
-    _OpenSocket(gateway, socket, address, admission, admission.topic)
+    _OpenSocket(gateway, socket, connection, admission, admission.topic)
     # A removal that was announced during the handshake found no socket to close.
     if admission.permit and club_changes != gateway.club_cache.changes:
         gateway.private_sockets.recheck(admission.permit.grant.club_id)
@@ -191,13 +193,14 @@ class _OpenSocket:
         self,
         gateway: Gateway,
         socket: DirectSocket,
-        address: str,
+        connection: AnyConnection,
         admission: Admission,
         topic: Topic,
     ) -> None:
         _, caller, self.permit, spectating = admission
+        address, origin = address_of(connection), origin_of(connection.scope)
         self.gateway, self.address, self.caller = gateway, address, caller
-        self.viewer = Viewer(socket, caller.id if caller and not spectating else None)
+        self.viewer = Viewer(socket, caller.id if caller and not spectating else None, origin)
         gateway.open_sockets.add(socket, address, caller)
         if self.permit:
             gateway.private_sockets.add(socket, self.permit)

@@ -32,7 +32,7 @@ def _rendered(refusal: Refusal) -> tuple[bytes, dict[str, str]]:
     headers = {"cache-control": "no-store"}
     if isinstance(refusal, RateLimited):
         headers["retry-after"] = str(refusal.wait_s)
-    elif refusal.status == 503:
+    elif refusal.status == 503 or refusal.code == "rate_limited":
         headers["retry-after"] = "1"
     elif refusal.status == 401:
         headers["www-authenticate"] = "Bearer"

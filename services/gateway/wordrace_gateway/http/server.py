@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import ipaddress
 import resource
 import socket
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from wordrace_shared.runtime.settings import Settings, SettingsError
 
+from ..limit_settings import networks
 from ..limits import MAX_FRAME_BYTES, MAX_SOCKETS
 from ..sockets.transport import DirectSocket, TimedHttp
 from . import proxy_faults
@@ -46,11 +46,7 @@ def listen(settings: Settings) -> socket.socket:
 
 
 def trusted_proxies(settings: Settings) -> list[str]:
-    entries = filter(None, (entry.strip() for entry in settings.trusted_proxies.split(",")))
-    try:
-        return [str(ipaddress.ip_network(entry, strict=False)) for entry in entries]
-    except ValueError as error:
-        raise SettingsError(f"WORDRACE_TRUSTED_PROXIES is not valid: {error}.") from None
+    return list(map(str, networks(settings.trusted_proxies, "WORDRACE_TRUSTED_PROXIES")))
 
 
 def _behind(proxies: list[str], app: Callable[..., Any]) -> Callable[..., Any]:

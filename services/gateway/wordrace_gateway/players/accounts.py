@@ -59,9 +59,13 @@ def _candidates(wanted: Name | None) -> Iterator[Name]:
         yield names.numbered(first.text, 5 + secrets.randbelow(10**digits - 5))
 
 
-async def lock(db: Connection, player_id: str) -> None:
-    """Orders the transactions on one player, so that none adds to a player just erased."""
-    query = "SELECT true FROM players WHERE id = $1 AND NOT erased FOR UPDATE"
+async def lock(db: Connection, player_id: str, *, lightly: bool = False) -> None:
+    """Orders the transactions on one player, so that none adds to a player just erased.
+
+    Held `lightly`, it lets others refer to the player, as two who report each other must.
+    """
+    mode = "NO KEY UPDATE" if lightly else "UPDATE"
+    query = f"SELECT true FROM players WHERE id = $1 AND NOT erased FOR {mode}"
     if not await db.fetchval(query, player_id):
         raise unknown_player()
 
@@ -75,6 +79,19 @@ async def rename(db: Connection, player_id: str, name: Name) -> None:
         )
     except asyncpg.UniqueViolationError:
         raise names.taken() from None
+
+
+def name_is_locked() -> Refusal:
+    detail = "A moderator chose this name, so it can't be changed. Ask whoever hosts this site."
+    return Refusal(403, "name_locked", detail)
+
+
+async def choose_name(db: Connection, player_id: str, name: Name) -> None:
+    """The player's own choice, which a moderator's overrules."""
+    await lock(db, player_id)
+    if await db.fetchval("SELECT name_locked FROM players WHERE id = $1", player_id):
+        raise name_is_locked()
+    await rename(db, player_id, name)
 
 
 async def add_credential(db: Connection, player_id: str, digest: bytes, now_ms: int) -> list[bytes]:
@@ -135,7 +152,7 @@ async def redeem(db: Connection, digest: bytes, now_ms: int) -> asyncpg.Record:
 async def describe(db: Connection, player_id: str) -> asyncpg.Record:
     player = await db.fetchrow(
         """SELECT id, name, bot, banned, created_ms, recovery_hash IS NOT NULL AS has_recovery_code,
-               known_only,
+               known_only, moderator, name_locked, ban_reason, marked,
                array(SELECT created_ms FROM credentials WHERE player_id = $1 ORDER BY 1) AS devices,
                EXISTS (SELECT FROM pro_spells WHERE player_id = $1 AND until_ms IS NULL) AS pro
            FROM players WHERE id = $1 AND NOT erased""",
@@ -151,18 +168,13 @@ async def set_known_only(db: Connection, player_id: str, known_only: bool) -> No
     await db.execute(query, player_id, known_only)
 
 
-async def set_banned(db: Connection, player_id: str, banned: bool) -> None:
-    await lock(db, player_id)
-    query = "UPDATE players SET banned = $2, log_behind = true WHERE id = $1"
-    await db.execute(query, player_id, banned)
-
-
 async def erase(db: Connection, player_id: str) -> list[bytes]:
     ended = await sign_out(db, player_id)
     await db.execute("UPDATE pro_spells SET player_id = NULL WHERE player_id = $1", player_id)
     await db.execute(
         """UPDATE players SET name = NULL, shape_key = NULL, caseless_key = NULL, created_ms = 0,
-               recovery_hash = NULL, known_only = false, erased = true, log_behind = true
+               recovery_hash = NULL, known_only = false, erased = true, log_behind = true,
+               moderator = false, ban_reason = ''
            WHERE id = $1""",
         player_id,
     )

@@ -72,7 +72,8 @@ async def erase(db: Connection, player_id: str) -> None:
 
 
 async def _clubs(db: Connection, player_id: str) -> dict[str, str]:
-    query = "SELECT id, name FROM club_members JOIN clubs ON id = club_id WHERE player_id = $1"
+    query = """SELECT id, name FROM club_members JOIN clubs ON id = club_id
+               WHERE player_id = $1 AND NOT shut"""
     return {row["id"]: row["name"] for row in await db.fetch(query, player_id)}
 
 

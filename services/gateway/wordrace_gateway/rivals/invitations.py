@@ -20,6 +20,7 @@ from . import blocks
 _INVITED = """
     SELECT id, name, known_only AND NOT EXISTS (
                SELECT FROM club_members theirs JOIN club_members mine USING (club_id)
+                   JOIN clubs c ON c.id = club_id AND NOT c.shut
                WHERE theirs.player_id = players.id AND mine.player_id = $1) AS rivals_only
     FROM players WHERE id = ANY($2) AND NOT (banned OR erased)"""
 

@@ -24,6 +24,8 @@ from .previews import SITE_PREVIEW, Preview, club_preview, match_preview
 DescribeMatch = Callable[[str], Awaitable[Match | None]]
 AnyRequest = Request[Any, Any, Any]
 NameClub = Callable[[AnyRequest, str], Awaitable[str]]
+# Raises a refusal for anyone else.
+AdmitModerator = Callable[[AnyRequest], Awaitable[None]]
 
 PREVIEW_TIMEOUT_S = 1.0
 FOR_EVER = "public, max-age=31536000, immutable"
@@ -42,14 +44,17 @@ def is_site_path(path: str) -> bool:
 
 
 def needs_look_up(path: str, public_url: PublicUrl) -> bool:
-    """The page of a match or a club has to look up its link preview."""
+    """A match's or a club's page looks up its link preview, and the moderators' its caller."""
     if path.startswith("/assets/"):
         return False
-    return mended(path, unquote(public_url.prefix)).startswith(("/m/", "/c/"))
+    return mended(path, unquote(public_url.prefix)).startswith(("/m/", "/c/", "/admin"))
 
 
 def site_routes(
-    describe_match: DescribeMatch, name_club: NameClub, public_url: PublicUrl
+    describe_match: DescribeMatch,
+    name_club: NameClub,
+    admit_moderator: AdmitModerator,
+    public_url: PublicUrl,
 ) -> list[HTTPRouteHandler]:
     """For link previews, the callbacks give a match as strangers see it, and a code's club."""
     assets, prefix = load_assets(), public_url.prefix
@@ -82,7 +87,13 @@ def site_routes(
             preview = await _preview(describe_match, about.get("match_id"))
         body = render_page(templates[page], preview, origin, prefix + quote(path), meant)
         html = Asset("text/html", body, gzip.compress(body, compresslevel=6))
-        return _reply(request, html, "no-cache", status=200 if page else 404, page=page)
+        status = 200 if page else 404
+        if page == "admin":
+            try:
+                await admit_moderator(request)
+            except Refusal as refusal:
+                status = max(refusal.status, 403)
+        return _reply(request, html, "no-cache", status=status, page=page)
 
     return [site]
 

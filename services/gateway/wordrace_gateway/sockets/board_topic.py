@@ -12,6 +12,9 @@ from .viewer import Viewer
 
 # Every watcher answers a frame with a query, so a busy board's changes are told together.
 _QUIET_S = 0.5
+# And a crowd is told a few at a time.
+_TOLD_AT_ONCE = 25
+_STEP_S = 0.1
 _CHANGED = framed(msgspec.json.encode(BoardChanged()))
 
 
@@ -39,10 +42,18 @@ class BoardTopic(Topic):
         if self._resting:
             self._owed = True
             return
-        for viewer in self._viewers:
-            viewer.socket.write(_CHANGED)
         self._resting, self._owed = True, False
-        asyncio.get_running_loop().call_later(_QUIET_S, self._wake)
+        self._tell(list(self._viewers), _QUIET_S)
+
+    def _tell(self, untold: list[Viewer], quiet_s: float) -> None:
+        for viewer in untold[-_TOLD_AT_ONCE:]:
+            viewer.socket.write(_CHANGED)
+        del untold[-_TOLD_AT_ONCE:]
+        loop = asyncio.get_running_loop()
+        if untold:
+            loop.call_later(_STEP_S, self._tell, untold, quiet_s - _STEP_S)
+        else:
+            loop.call_later(max(quiet_s, _STEP_S), self._wake)
 
     def _wake(self) -> None:
         self._resting = False

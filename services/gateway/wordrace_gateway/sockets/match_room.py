@@ -11,6 +11,7 @@ from wordrace_shared.wire.frames import Update
 
 from .. import limits
 from ..players.mentions import Document
+from ..storage import MOVE_KB, StorageMeter
 from .move_relay import MoveRelay
 from .room import Room, Sources, decode_change
 from .transport import framed
@@ -35,14 +36,19 @@ class MatchRoom(Room):
     snapshot_key = "match"
 
     def __init__(
-        self, match_id: str, sources: Sources, game: GameLink, limiter: limits.Limiter
+        self,
+        match_id: str,
+        sources: Sources,
+        game: GameLink,
+        limiter: limits.Limiter,
+        storage: StorageMeter,
     ) -> None:
         super().__init__(subjects.view(match_id), sources)
         self.match_id = match_id
         self.listed = self.racing = False
         # The tournament, while this is a match of a round that has yet to end.
         self.running_round_of: str | None = None
-        self._game, self._limiter = game, limiter
+        self._game, self._limiter, self._storage = game, limiter, storage
         self._moves = MoveRelay(self, match_id, game)
         self._queued = False
         self._host: str | None = None
@@ -79,6 +85,7 @@ class MatchRoom(Room):
             super().receive(viewer, frame)
         else:
             self._limiter.spend(limits.MOVES, viewer.player_id)
+            self._storage.spend(viewer.origin, MOVE_KB)
             self._moves.submit(viewer, viewer.player_id, frame)
 
     def remove(self, viewer: Viewer) -> None:

@@ -88,7 +88,9 @@ class MoveRelay:
         queue.receipt, queue.sent_at_s = next(_receipts), time.monotonic()
         self._by_receipt[queue.receipt] = queue
         move = msgspec.to_builtins(queue.moves[0])
-        command = MakeMove(self._match_id, queue.player_id, move, queue.receipt)
+        command = MakeMove(
+            self._match_id, queue.player_id, move, queue.receipt, origin=queue.viewer.origin
+        )
         queue.delivery = self._game.send(command, partial(self._replied, queue), _PATIENCE_S)
 
     def _replied(self, queue: _Queue, reply: Raw | Refusal) -> None:

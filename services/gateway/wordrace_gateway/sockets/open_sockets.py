@@ -13,8 +13,8 @@ _CHECK_BATCH = 500
 
 
 class OpenSockets:
-    def __init__(self, *, limited: bool) -> None:
-        self._limited = limited
+    def __init__(self, limiter: limits.Limiter) -> None:
+        self._limiter = limiter
         self._by_address = Counter[str]()
         self._by_player: dict[str, dict[DirectSocket, bytes]] = {}
         self.total = 0
@@ -22,11 +22,13 @@ class OpenSockets:
     def check_space(self, address: str, caller: Caller | None) -> None:
         if self.total >= limits.MAX_SOCKETS:
             raise Refusal(503, "unavailable", "This server is full. Try again in a moment.")
-        own = len(self._by_player.get(caller.id, ())) if caller else 0
-        if self._limited and (
-            self._by_address[address] >= limits.MAX_SOCKETS_PER_ADDRESS
-            or own >= limits.MAX_SOCKETS_PER_PLAYER
-        ):
+        self._check(limits.SOCKETS_PER_ADDRESS, address, self._by_address[address])
+        if caller:
+            own = self._by_player.get(caller.id, ())
+            self._check(limits.SOCKETS_PER_PLAYER, caller.id, len(own))
+
+    def _check(self, cap: limits.Cap, who: str, count: int) -> None:
+        if (most := self._limiter.most(cap, who)) is not None and count >= most:
             raise Refusal(429, "too_many_sockets", "Too many sockets are open. Close some first.")
 
     def add(self, socket: DirectSocket, address: str, caller: Caller | None) -> None:

@@ -26,9 +26,10 @@ def dismiss(socket: DirectSocket, refusal: Refusal) -> None:
 class Viewer:
     """A viewer is `live` while updates keep it current, and otherwise waits for a snapshot."""
 
-    __slots__ = ("held", "live", "player_id", "socket", "unfinished", "version")
+    __slots__ = ("held", "live", "origin", "player_id", "socket", "unfinished", "version")
 
-    def __init__(self, socket: DirectSocket, player_id: str | None) -> None:
+    def __init__(self, socket: DirectSocket, player_id: str | None, origin: str = "") -> None:
+        self.origin = origin
         self.socket = socket
         self.player_id = player_id
         self.version = -1

@@ -64,13 +64,6 @@ async def partitions(bus: Bus) -> int:
     return 0
 
 
-async def last_state(bus: Bus, key: str) -> bytes | None:
-    if not await names(bus, subjects.ALL_STATE):
-        return None
-    stored = await streams.last(bus, subjects.STATE_STREAM, subjects.state(key))
-    return stored.data if stored else None
-
-
 async def read(bus: Bus, stream: str, last_seq: int | None = None) -> AsyncIterator[Message]:
     """Every message up to `last_seq`, or up to now. It fails rather than skip one."""
     if last_seq is None:

@@ -7,6 +7,7 @@ import msgspec
 
 from wordrace.backup import messages, player_rows
 from wordrace_shared.contracts import formats
+from wordrace_shared.log.upkeep import last_state
 from wordrace_shared.postgres.migrations import revisions, stored_revision
 from wordrace_shared.runtime.settings import Settings
 
@@ -22,7 +23,7 @@ async def upgrade_from(settings: Settings) -> str:
         if not await messages.log_states(bus):
             return ""
         stored = {schema: await stored_revision(database, schema) for schema in SCHEMAS}
-        said = await messages.last_state(bus, formats.SWITCH_KEY)
+        said = await last_state(bus, formats.SWITCH_KEY)
     switched = msgspec.json.decode(said, type=formats.Formats) if said else formats.FIRST
     migrating = any(
         revision and revision < max(revisions(Path(str(files(f"wordrace_{schema}")), "migrations")))

@@ -22,6 +22,7 @@ from wordrace_leaderboard.projections.progress import STATE_TABLES
 from wordrace_leaderboard.projections.rows import (
     SHARED_WINS,
     DailyRow,
+    HeldRow,
     ResultRow,
     ScoreRow,
     SeatRow,
@@ -36,6 +37,7 @@ COLUMNS = {
     "dailies": DailyRow._fields,
     "scores": ScoreRow._fields,
     "unranked": UnrankedRow._fields,
+    "held": HeldRow._fields,
     "results": ResultRow._fields,
     "notices": NoticeRow._fields,
 }

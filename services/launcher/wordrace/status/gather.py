@@ -12,7 +12,6 @@ import asyncpg
 
 from wordrace.backup import messages, player_rows
 from wordrace.backup.shelf import stored_shelf
-from wordrace.check import last_check
 from wordrace.check.losses import find_losses
 from wordrace.errors import LaunchError
 from wordrace.local.child import is_locked
@@ -21,6 +20,8 @@ from wordrace.local.halves import require_players
 from wordrace.status import backups, services, tables
 from wordrace.target import SERVER_FAILURES, data_folder, named_by_urls, run_against, with_urls
 from wordrace_shared.contracts.condition import Trouble
+from wordrace_shared.contracts.wellness import judge_backups
+from wordrace_shared.log.upkeep import read_upkeep
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.disk import disk_trouble
 from wordrace_shared.runtime.settings import Settings, SettingsError
@@ -35,7 +36,7 @@ def status_of(chosen: Path | None) -> Status:
     if settings := named_by_urls(chosen):
         status.url = settings.public_url or None
         made_at = run_against(settings, lambda target: _ask_servers(target, status))
-        backups.judge_backups(status, made_at if settings.backup_keep else None, now)
+        judge_backups(status, made_at if settings.backup_keep else None, now)
         return status
 
     data, made_at = data_folder(chosen), None
@@ -74,7 +75,7 @@ def _look_at_folder(data: Path, status: Status, made_at: datetime | None, now: d
     if shelf is None:
         return
     status.last_backup = backups.last_on_shelf(shelf, status.last_backup)
-    backups.judge_backups(status, made_at if shelf.keep else None, now)
+    judge_backups(status, made_at if shelf.keep else None, now)
     if shelf.failure:
         status.complain(Trouble("backup_failed", f"The daily backup failed. {shelf.failure}"))
     folder = Path(shelf.folder)
@@ -98,7 +99,7 @@ async def _ask_servers(settings: Settings, status: Status) -> datetime | None:
         database = await reach("postgres", player_rows.connected(settings.database_url))
         if bus:
             await services.call_services(bus, status)
-            made_at = await _step(status, "log_unreadable", "the log", _read_log(bus, status))
+            made_at = await _step(status, "log_unreadable", "the log", read_upkeep(bus, status))
         if database:
             counting = tables.count_rows(database, status)
             await _step(status, "tables_unreadable", "the tables", counting)
@@ -106,13 +107,6 @@ async def _ask_servers(settings: Settings, status: Status) -> datetime | None:
             comparing = _compare(bus, database, status)
             await _step(status, "not_compared", "the log beside the tables", comparing)
     return made_at
-
-
-async def _read_log(bus: Bus, status: Status) -> datetime | None:
-    status.last_backup = await backups.noted_backup(bus)
-    status.complain(await last_check.trouble(bus))
-    await services.call_nodes(bus, status)
-    return await backups.log_made_at(bus)
 
 
 async def _compare(bus: Bus, database: asyncpg.Connection, status: Status) -> None:

@@ -7,12 +7,11 @@ from msgspec import Struct
 
 from wordrace.backup import messages
 from wordrace_shared.contracts import subjects
-from wordrace_shared.contracts.condition import Trouble
+from wordrace_shared.contracts.wellness import judge_lag
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.wire.status import Lag, Status
 
-MAX_LAG_S = 30
 COUNTS = """
 SELECT (SELECT count(*) FROM gateway.players WHERE NOT erased),
        (SELECT count(*) FROM leaderboard.matches),
@@ -43,12 +42,7 @@ async def measure_lag(bus: Bus, database: asyncpg.Connection, status: Status) ->
             lag.entries += state.last_seq - done
             lag.seconds = max(lag.seconds, await _wait_of_next_s(bus, stream, done))
     status.projection_lag = lag
-    if lag.seconds > MAX_LAG_S:
-        detail = (
-            f"The leaderboards are {lag.seconds:,.0f} s behind the log. "
-            "If that doesn't shrink, the leaderboard service's log says why."
-        )
-        status.complain(Trouble("projection_behind", detail))
+    judge_lag(status)
 
 
 async def _wait_of_next_s(bus: Bus, stream: str, after: int) -> float:

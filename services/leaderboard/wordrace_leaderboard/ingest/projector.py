@@ -15,6 +15,7 @@ from wordrace_shared.contracts.losses import RESTORE
 from wordrace_shared.log.jetstream import LogStreams, open_log
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.postgres.failures import trouble_of
+from wordrace_shared.wire.status import Lag
 
 from .. import database
 from ..projections import boards, inboxes
@@ -43,6 +44,9 @@ class Projector:
         self._bus, self._pool, self._database_url = bus, pool, database_url
         self._cursors: dict[int, Cursor] = {}
         self._migrated = False
+        # The log's ends at two moments: the latest check, and the oldest that isn't yet reached.
+        self._latest: Mapping[int, int] = {}
+        self._oldest, self._oldest_at = self._latest, time.monotonic()
         # Why it isn't projecting, or empty while it is.
         self.trouble = "starting"
 
@@ -128,17 +132,18 @@ class Projector:
 
     async def measure_lag(self) -> NoReturn:
         """Apart from `run`, so that the lag is seen to grow while projection has stopped."""
-        # The log's ends at two moments: the latest check, and the oldest that isn't yet reached.
-        latest: Mapping[int, int] = {}
-        oldest, oldest_at = latest, time.monotonic()
-        LAG_ENTRIES.set_function(lambda: self._short_of(latest))
-        LAG_SECONDS.set_function(lambda: self._short_of(oldest) and time.monotonic() - oldest_at)
+        LAG_ENTRIES.set_function(lambda: self.lag().entries)
+        LAG_SECONDS.set_function(lambda: self.lag().seconds)
         while True:
             with suppress(NoReply):
-                latest = await log_ends(await open_log(self._bus))
-                if not 0 < self._short_of(oldest) <= self._short_of(latest):
-                    oldest, oldest_at = latest, time.monotonic()
+                self._latest = await log_ends(await open_log(self._bus))
+                if not 0 < self._short_of(self._oldest) <= self._short_of(self._latest):
+                    self._oldest, self._oldest_at = self._latest, time.monotonic()
             await asyncio.sleep(LAG_CHECK_S)
+
+    def lag(self) -> Lag:
+        waited_s = self._short_of(self._oldest) and time.monotonic() - self._oldest_at
+        return Lag(self._short_of(self._latest), round(waited_s, 3))
 
     def _short_of(self, ends: Mapping[int, int]) -> int:
         return sum(max(0, end - self._cursors.get(p, Cursor()).sequence) for p, end in ends.items())

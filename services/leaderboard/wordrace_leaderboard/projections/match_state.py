@@ -11,6 +11,7 @@ from wordrace_shared.contracts.events import DamagedEntry, Entry, Ranked, Scored
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS
 from wordrace_shared.contracts.ids import is_id, is_round_id
 from wordrace_shared.contracts.lobby_events import Arranged, Departed, HostSet, SeatsSet
+from wordrace_shared.contracts.review_events import Review, Reviewed
 from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered
 from wordrace_shared.wire.matches import Mode, Pace, Status
 
@@ -26,6 +27,7 @@ class Seat(Struct, omit_defaults=True):
     scored: Scored | None = None
     ranked: Ranked | None = None
     result: SeatResult | None = None
+    review: Review | None = None
 
 
 class Lobby(Struct, frozen=True, omit_defaults=True):
@@ -159,6 +161,8 @@ def _apply(match: Match, event: events.Event, at_ms: int) -> None:
             require_amounts(event.score)
             require_time(event.reached_ms)
             _seat(match, event.seat).ranked = event
+        case Reviewed(number, review):
+            _seat(match, number).review = review
         case events.Finished(winners, results):
             require(match.open, "the match ends twice")
             match.status, match.ended_ms, match.winners = "finished", at_ms, winners
@@ -204,4 +208,4 @@ def _seat(match: Match, number: int) -> Seat:
 
 def _require_skill(skill: Skill | None) -> None:
     if skill is not None:
-        require_amounts(skill.mu_milli, skill.sigma_milli, skill.games)
+        require_amounts(skill.mu_milli, skill.sigma_milli, skill.games, skill.repeats)

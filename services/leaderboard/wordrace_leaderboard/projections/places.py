@@ -1,24 +1,37 @@
 """Who belongs on which board: worked out afresh from the tables, so order never matters."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from ..database import Connection, columns
 from . import boards, ranking, rows, tallies
 from .ranking import Place, Spot
 
 
-async def set_hidden(db: Connection, hidden: Mapping[str, bool]) -> set[Spot]:
+class Standings(NamedTuple):
+    """What a batch says of players: whether each is hidden, and whether marked as a bot."""
+
+    hidden: dict[str, bool]
+    marked: dict[str, bool]
+
+
+async def set_standings(db: Connection, standings: Standings) -> set[Spot]:
     """Returns every spot that these players hold or could hold."""
-    if not hidden:
+    hidden, marked = standings
+    if not (players := list(hidden | marked)):
         return set()
     await db.execute("DELETE FROM hidden WHERE player_id = ANY($1)", list(hidden))
     await db.execute(
         "INSERT INTO hidden SELECT unnest($1::text[])", [name for name in hidden if hidden[name]]
     )
-    scored = await db.fetch(
-        "SELECT DISTINCT player_id, board FROM scores WHERE player_id = ANY($1)", list(hidden)
+    await db.executemany(
+        "INSERT INTO marks VALUES ($1, $2) ON CONFLICT (player_id) DO UPDATE SET bot = $2",
+        marked.items(),
     )
-    rated = {(player_id, board) for player_id in hidden for board in boards.RATING_BOARDS}
+    scored = await db.fetch(
+        "SELECT DISTINCT player_id, board FROM scores WHERE player_id = ANY($1)", players
+    )
+    rated = {(player_id, board) for player_id in players for board in boards.RATING_BOARDS}
     return rated | {(player_id, board) for player_id, board in scored}
 
 
@@ -29,11 +42,14 @@ async def refresh(db: Connection, spots: Collection[Spot]) -> set[str]:
     players = list({player_id for player_id, _ in spots})
     found = await db.fetch("SELECT player_id FROM hidden WHERE player_id = ANY($1)", players)
     hidden = {player_id for (player_id,) in found}
+    found = await db.fetch("SELECT player_id, bot FROM marks WHERE player_id = ANY($1)", players)
+    marks = {row["player_id"]: row["bot"] for row in found}
     shown = {spot for spot in spots if spot[0] not in hidden}
     rated = {spot for spot in shown if spot[1] in boards.RATING_BOARDS}
     wanted: dict[Spot, Place | None] = dict.fromkeys(spots)
     wanted |= {(p, boards.RATING_BOARDS[b]): None for p, b in spots if b in boards.RATING_BOARDS}
-    for place in (*await best_scores(db, shown - rated), *await _ratings(db, rated)):
+    scored = {spot for spot in shown - rated if not marks.get(spot[0])}
+    for place in (*await best_scores(db, scored), *await _ratings(db, rated, marks)):
         wanted[place.player_id, place.board] = place
     return await ranking.put(db, wanted)
 
@@ -51,12 +67,15 @@ async def best_scores(db: Connection, spots: Collection[Spot]) -> list[Place]:
     return [Place(*row) for row in found]
 
 
-async def _ratings(db: Connection, spots: Collection[Spot]) -> list[Place]:
+async def _ratings(
+    db: Connection, spots: Collection[Spot], marks: Mapping[str, bool]
+) -> list[Place]:
     places = []
     for (player_id, board), sums in (await tallies.read(db, spots)).items():
         skill = rows.skill_from(sums)
         if skill.games > 0:
-            shown_on = boards.RATING_BOARDS[board] if sums["games_as_bot"] else board
+            bot = marks.get(player_id, sums["games_as_bot"] > 0)
+            shown_on = boards.RATING_BOARDS[board] if bot else board
             key = boards.key(skill.mu_milli, 0, player_id)
             places.append(Place(player_id, shown_on, key, skill.mu_milli, games=skill.games))
     return places

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wordrace_shared.contracts.events import Skill
 from wordrace_shared.contracts.games import HOUSE_BOTS
 from wordrace_shared.contracts.ratings import NEW_SKILL, add
+from wordrace_shared.contracts.review_events import is_withheld
 
 from . import boards
 from .limits import MAX_AMOUNT
@@ -55,6 +56,12 @@ class UnrankedRow(NamedTuple):
     score: int
 
 
+class HeldRow(NamedTuple):
+    at_ms: int
+    match_id: str
+    player_id: str
+
+
 class ResultRow(NamedTuple):
     club_id: str
     finished_ms: int
@@ -71,6 +78,7 @@ class Rows:
     dailies: set[DailyRow] = field(default_factory=set)
     scores: set[ScoreRow] = field(default_factory=set)
     unranked: set[UnrankedRow] = field(default_factory=set)
+    held: set[HeldRow] = field(default_factory=set)
     results: set[ResultRow] = field(default_factory=set)
     notices: set[NoticeRow] = field(default_factory=set)
     # By player, topic and name.
@@ -113,18 +121,27 @@ def _add_seat(rows: Rows, match: Match, number: int, seat: Seat) -> None:
         score = shown_score(match, seat)
         row = DailyRow(player_id, series, match.date, match.id, score, not match.open, on_day)
         rows.dailies.add(row)
-    if seat.ranked and not seat.bot:
+    if seat.ranked and seat.review == "held":
+        rows.held.add(HeldRow(seat.ranked.reached_ms, match.id, player_id))
+    if seat.ranked and not (seat.bot or is_withheld(seat.review)):
         key = boards.key(seat.ranked.score, seat.ranked.reached_ms, player_id)
         for window in boards.WINDOWS:
             board = boards.board(series, window, seat.ranked.day)
             rows.scores.add(ScoreRow(player_id, board, key, match.id, seat.ranked.score))
     _add_statistics(rows, series, match, number, seat)
-    if seat.result and (change := seat.result.skill_change) and player_id not in HOUSE_BOTS:
+    if (change := skill_change(match, seat)) and player_id not in HOUSE_BOTS:
         board = boards.rating_board(match.game, match.level)
         rows.tallies[player_id, board, "mu_milli"] += change.mu_milli
         rows.tallies[player_id, board, "sigma_milli"] += change.sigma_milli
         rows.tallies[player_id, board, "games"] += change.games
+        rows.tallies[player_id, board, "repeats"] += change.repeats
         rows.tallies[player_id, board, "games_as_bot"] += seat.bot
+
+
+def skill_change(match: Match, seat: Seat) -> Skill | None:
+    """A score that is withheld must not cost its rival either."""
+    withheld = any(is_withheld(each.review) for each in match.seats.values())
+    return seat.result.skill_change if seat.result and not withheld else None
 
 
 def _add_statistics(rows: Rows, topic: str, match: Match, number: int, seat: Seat) -> None:
@@ -137,7 +154,8 @@ def _add_statistics(rows: Rows, topic: str, match: Match, number: int, seat: Sea
         amounts += [("wins", 1), (SHARED_WINS, len(match.winners) > 1)]
     if scored:
         amounts += [("total_score", scored.score), *((TAG + tag, 1) for tag in scored.tags)]
-        if not seat.ranked or seat.ranked.score != scored.score:
+        off_the_boards = not seat.ranked or seat.ranked.score != scored.score
+        if off_the_boards and not is_withheld(seat.review):
             rows.unranked.add(UnrankedRow(seat.player_id, topic, match.id, scored.score))
     for name, amount in amounts:
         rows.tallies[seat.player_id, topic, name] += amount
@@ -161,7 +179,15 @@ def versus(rival_id: str) -> str:
 
 
 def skill_from(tallies: Counter[str]) -> Skill:
-    return add(NEW_SKILL, Skill(tallies["mu_milli"], tallies["sigma_milli"], tallies["games"]))
+    return add(NEW_SKILL, Skill(*(tallies[name] for name in Skill.__struct_fields__)))
+
+
+def taken_ms(match: Match, player_id: str) -> int | None:
+    """How long the player took to reach their ranked score."""
+    ranked = next(seat.ranked for seat in match.seats.values() if seat.player_id == player_id)
+    if ranked is None:
+        return None
+    return ranked.taken_ms if match.mode == "challenge" else ranked.reached_ms - match.created_ms
 
 
 def shown_score(match: Match, seat: Seat) -> int | None:

@@ -10,6 +10,7 @@ from wordrace_shared.contracts import events
 from wordrace_shared.contracts.events import DamagedEntry, Entry
 from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.lobby_events import LobbyEvent
+from wordrace_shared.contracts.review_events import PlayerMarked, Reviewed
 from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered, TournamentEvent
 from wordrace_shared.tournaments.state import Tournament
 
@@ -31,12 +32,13 @@ _MATCH_EVENTS = frozenset(
         events.Ranked,
         events.Finished,
         events.Cancelled,
+        Reviewed,
         RoundEntered,
         RoundClosed,
         *get_args(LobbyEvent),
     }
 )
-_PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden, *get_args(TournamentEvent)}
+_PROJECTED_EVENTS = _MATCH_EVENTS | {events.PlayerHidden, PlayerMarked, *get_args(TournamentEvent)}
 
 decode_match = msgspec.json.Decoder(Match).decode
 decode_tournament = msgspec.json.Decoder(Tournament).decode
@@ -106,6 +108,7 @@ _UNRANKED = _Table(
 _RESULTS = _Table(
     "results", rows.ResultRow._fields[:4], ("text", "int8", "text", "text", "int4", "bool", "bool")
 )
+_HELD = _Table("held", rows.HeldRow._fields, ("int8", "text", "text"))
 _NOTICES = _Table("notices", NoticeRow._fields[:4], ("text", "text", "int8", "text", "text"))
 
 
@@ -132,13 +135,13 @@ async def project(db: Connection, items: Sequence[Item]) -> Outcome:
     stopped = {
         key for (key,) in await db.fetch("SELECT key FROM damaged WHERE key = ANY($1)", keys)
     }
-    after, hidden, damage = _fold(items, before, stopped)
+    after, standings, damage = _fold(items, before, stopped)
 
     await _write_matches(db, after.matches.values())
     await _write_tournaments(db, after.tournaments, stopped)
     old, new = before.as_rows(), after.as_rows()
     spots = await _write_rows(db, old, new)
-    spots |= await places.set_hidden(db, hidden)
+    spots |= await places.set_standings(db, standings)
     if damage:
         await db.executemany("INSERT INTO damaged VALUES ($1, $2, $3)", damage)
     told = inboxes.changed(old.notices | new.notices, before.tournaments, after.tournaments)
@@ -156,16 +159,16 @@ async def _load(db: Connection, keys: list[str]) -> States:
 
 def _fold(
     items: Sequence[Item], before: States, stopped: set[str]
-) -> tuple[States, dict[str, bool], list[Damage]]:
+) -> tuple[States, places.Standings, list[Damage]]:
     """Adds the key of each damaged entry to `stopped`."""
     after, damage = States(dict(before.matches), dict(before.tournaments)), []
-    hidden: dict[str, bool] = {}
+    standings = places.Standings({}, {})
     for sequence, key, entry in items:
         try:
             if isinstance(entry, DamagedEntry):
                 raise entry
             # An erasure holds even if an earlier entry of that player is damaged.
-            hidden |= _hidings(entry)
+            _note_standings(standings, entry)
             if key not in stopped:
                 after.fold(key, entry)
         except DamagedEntry as error:
@@ -174,14 +177,16 @@ def _fold(
                 damage.append(Damage(key, sequence, ascii(str(error))[1:-1][:MAX_REASON_CHARS]))
     for key in stopped & after.matches.keys():
         after.matches[key] = msgspec.structs.replace(after.matches[key], stopped=True)
-    return after, hidden, damage
+    return after, standings, damage
 
 
-def _hidings(entry: Entry) -> dict[str, bool]:
-    found = {e.player_id: e.hidden for e in entry.events if isinstance(e, events.PlayerHidden)}
-    if not all(map(is_id, found)):
+def _note_standings(standings: places.Standings, entry: Entry) -> None:
+    hidden = {e.player_id: e.hidden for e in entry.events if isinstance(e, events.PlayerHidden)}
+    marked = {e.player_id: e.bot for e in entry.events if isinstance(e, PlayerMarked)}
+    if not all(map(is_id, hidden | marked)):
         raise DamagedEntry("a player's id is malformed")
-    return found
+    standings.hidden.update(hidden)
+    standings.marked.update(marked)
 
 
 async def _write_matches(db: Connection, matches: Collection[Match]) -> None:
@@ -223,6 +228,7 @@ async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spo
     await _replace(db, _DAILIES, old.dailies, new.dailies)
     await _replace(db, _SCORES, old.scores, new.scores)
     await _replace(db, _UNRANKED, old.unranked, new.unranked)
+    await _replace(db, _HELD, old.held, new.held)
     await _replace(db, _RESULTS, old.results, new.results)
     await _replace(db, _NOTICES, old.notices, new.notices)
     changes = new.tallies.copy()

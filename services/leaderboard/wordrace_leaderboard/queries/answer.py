@@ -8,7 +8,7 @@ from wordrace_shared.contracts import queries
 from wordrace_shared.contracts.errors import Refusal, unavailable
 
 from .. import database
-from . import clubs, inbox, leaderboards, lists, profiles, rivals, tournaments
+from . import clubs, inbox, leaderboards, lists, moderation, profiles, rivals, tournaments
 
 # Less than the gateway waits, so that it hears why and doesn't ask again.
 TIMEOUT_S = 1.8
@@ -59,3 +59,11 @@ async def _read(db: database.Connection, query: queries.AnyQuery, now_ms: int) -
             return await tournaments.past(db, query)
         case queries.GetPublicTournaments():
             return await tournaments.public(db, query)
+        case queries.GetHeld():
+            return await moderation.held(db, query)
+        case queries.FindMatches():
+            return await moderation.find_matches(db, query)
+        case queries.GetActivity():
+            return await moderation.activity(db, query)
+        case queries.GetProgress():
+            return await moderation.counts(db)

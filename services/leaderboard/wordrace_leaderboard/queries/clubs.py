@@ -13,7 +13,7 @@ from ..database import Connection
 from ..projections import boards
 from ..projections.limits import MAX_TIME_MS
 from .arguments import checked_club, checked_player, unnamed
-from .replays import note_replay_times
+from .entries import complete
 
 # A past season also has those who have left, so it can be longer than a club.
 MAX_SEASON_ROWS = 4 * MAX_MEMBERS
@@ -35,7 +35,7 @@ async def day(db: Connection, query: GetClubDay, now_ms: int) -> list[Leaderboar
         LeaderboardEntry(rank, unnamed(player_id), score, match_id)
         for rank, (player_id, score, match_id) in enumerate(found, 1)
     ]
-    await note_replay_times(db, series, entries, now_ms)
+    await complete(db, entries, now_ms)
     return entries
 
 

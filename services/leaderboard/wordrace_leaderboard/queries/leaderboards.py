@@ -1,7 +1,6 @@
 """Pages of the boards of scores and of ratings."""
 
 from wordrace_shared.contracts.dates import day_of
-from wordrace_shared.contracts.events import Skill
 from wordrace_shared.contracts.games import check_game
 from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.queries import GetBotRatingBoard, GetLeaderboard, GetRatingBoard
@@ -9,9 +8,9 @@ from wordrace_shared.contracts.ratings import shown
 from wordrace_shared.wire.standings import Leaderboard, LeaderboardEntry, RatingBoard, RatingEntry
 
 from ..database import Connection
-from ..projections import boards, ranking
+from ..projections import boards, ranking, rows, tallies
 from .arguments import bad_cursor, check_level, checked_limit, read_cursor, unnamed, write_cursor
-from .replays import note_replay_times
+from .entries import complete
 
 RatingQuery = GetRatingBoard | GetBotRatingBoard
 
@@ -30,8 +29,7 @@ async def scores(db: Connection, query: GetLeaderboard, now_ms: int) -> Leaderbo
         LeaderboardEntry(rank, unnamed(place.player_id), place.score, place.match_id)
         for rank, place in enumerate(page.places, page.first_rank)
     ]
-    if query.mode == "daily":
-        await note_replay_times(db, series, entries, now_ms)
+    await complete(db, entries, now_ms)
     return Leaderboard(entries, _next_cursor(page))
 
 
@@ -40,10 +38,12 @@ async def ratings(db: Connection, query: RatingQuery) -> RatingBoard:
     bots = isinstance(query, GetBotRatingBoard)
     board = boards.rating_board(query.game, query.level, "bots" if bots else "people")
     page = await _page(db, board, query)
-    entries = [
-        RatingEntry(rank, unnamed(p.player_id, bots), shown(Skill(p.score, 0, p.games)), p.games)
-        for rank, p in enumerate(page.places, page.first_rank)
-    ]
+    topic = boards.rating_board(query.game, query.level)
+    sums = await tallies.read(db, [(place.player_id, topic) for place in page.places])
+    entries = []
+    for rank, place in enumerate(page.places, page.first_rank):
+        rating = shown(rows.skill_from(sums[place.player_id, topic]))
+        entries.append(RatingEntry(rank, unnamed(place.player_id, bots), rating, place.games))
     return RatingBoard(entries, _next_cursor(page))
 
 

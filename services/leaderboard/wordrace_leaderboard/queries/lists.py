@@ -8,7 +8,7 @@ from wordrace_shared.wire.standings import MatchList, MatchSummary, SeatSummary
 
 from ..database import Connection
 from ..projections.match_state import Lobby, Match, Seat
-from ..projections.rows import shown_score
+from ..projections.rows import shown_score, skill_change
 from ..projections.writer import decode_match
 from .arguments import checked_limit, checked_player, read_time_cursor, unnamed, write_time_cursor
 
@@ -102,7 +102,7 @@ def summary(match: Match) -> MatchSummary:
 
 
 def _seat(match: Match, number: int, seat: Seat) -> SeatSummary:
-    change = seat.result.skill_change if seat.result else None
+    change = skill_change(match, seat)
     return SeatSummary(
         seat=number,
         player=unnamed(seat.player_id, seat.bot),

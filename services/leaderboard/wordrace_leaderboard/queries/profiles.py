@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wordrace_shared.contracts import queries
 from wordrace_shared.contracts.events import Skill
 from wordrace_shared.contracts.games import GAMES, HOUSE_BOTS, check_game
-from wordrace_shared.contracts.ratings import shown
+from wordrace_shared.contracts.ratings import NEW_SKILL, shown
 from wordrace_shared.wire.matches import Mode
 from wordrace_shared.wire.standings import (
     Calendar,
@@ -58,7 +58,7 @@ async def profile(db: Connection, query: queries.GetProfile, now_ms: int) -> Pro
     ratings = [
         LevelRating(game, level, shown(own), own.games)
         for game, level in _LEVELS
-        if (own := rows.skill_from(sums[player_id, boards.rating_board(game, level)])).games
+        if (own := rows.skill_from(sums[player_id, boards.rating_board(game, level)])) != NEW_SKILL
     ]
     statistics = [
         _statistics(

@@ -14,8 +14,10 @@ from litestar.exceptions import InternalServerException
 from litestar.handlers import BaseRouteHandler
 from litestar.openapi.spec import SecurityRequirement
 from litestar.params import Parameter
+from msgspec.structs import replace
 
 from wordrace_shared.contracts import requests
+from wordrace_shared.contracts.commands import Command
 from wordrace_shared.contracts.errors import Refusal, unknown_match
 from wordrace_shared.contracts.ids import is_id
 from wordrace_shared.contracts.queries import MAX_PAGE_SIZE
@@ -24,10 +26,12 @@ from ... import limits
 from ...clubs.spreadsheets import Cell, as_csv
 from ...context import Gateway
 from ...decoding import decode
+from ...moderation.moderators import require_moderator
 from ...players.accounts import unknown_player
 from ...players.credentials import Caller, banned, unauthorized
 from ...site import needs_look_up
-from ..callers import AnyConnection, address_of, bearer_token, check_origin, identify
+from ...storage import WRITE_KB
+from ..callers import AnyConnection, address_of, bearer_token, check_origin, identify, origin_of
 
 Call = Request[Any, Any, Any]
 Limit = Annotated[int, Parameter(ge=1, le=MAX_PAGE_SIZE)]
@@ -51,8 +55,13 @@ async def screen(connection: AnyConnection, handler: BaseRouteHandler) -> None:
     """Runs before every API route. Litestar's own decoding would take "3" for 3."""
     request, gateway = cast(Call, connection), gateway_of(connection)
     gateway.limiter.spend(limits.REQUESTS, address_of(request))
-    if request.method not in ("GET", "HEAD", "OPTIONS") and bearer_token(request) is None:
+    writes = request.method not in ("GET", "HEAD", "OPTIONS")
+    if writes and bearer_token(request) is None:
         check_origin(request, gateway.public_url)
+    if handler.opt.get("moderators_only"):
+        await require_moderator(gateway.database, (await signed_in(request)).id)
+    elif writes and (kb := handler.opt.get("stores_kb", WRITE_KB)):
+        gateway.storage.spend(origin_of(request.scope), kb)
     if data := handler.parsed_fn_signature.parameters.get("data"):
         body = await body_of(request)
         if body or not data.has_default:
@@ -113,9 +122,21 @@ def checked_date(date: dt.date) -> dt.date:
     return date
 
 
+def stored(request: Call, kb: float) -> None:
+    """The request has stored, or will cause to be stored, this much more than `stores_kb`."""
+    gateway_of(request).storage.add(origin_of(request.scope), kb)
+
+
+async def named(request: Call, to_send: requests.Request[Any]) -> Any:
+    """Another service's reply, as plain JSON with its names filled in."""
+    if isinstance(to_send, Command):
+        to_send = replace(to_send, origin=origin_of(request.scope))
+    return await gateway_of(request).named(to_send)
+
+
 async def relay(request: Call, to_send: requests.Request[Any]) -> Response[Any]:
     """Answer with another service's reply to a command or a query."""
-    return as_json(await gateway_of(request).named(to_send))
+    return as_json(await named(request, to_send))
 
 
 def as_json(document: object) -> Response[Any]:

@@ -70,7 +70,7 @@ async def sign_in(request: Call, data: SignIn) -> Response[Registered]:
     return Response(registered, cookies=[cookie(request, token)])
 
 
-@post("/sign-out", status_code=204, security=ANYONE)
+@post("/sign-out", status_code=204, security=ANYONE, stores_kb=0)
 async def sign_out(request: Call) -> Response[None]:
     """End the token that asks, and any unused link. It removes the cookie, even a dead one."""
     gateway = gateway_of(request)
@@ -82,7 +82,7 @@ async def sign_out(request: Call) -> Response[None]:
     return Response(None, cookies=[] if bearer_token(request) else [cookie(request, "")])
 
 
-@post("/me/link", status_code=200, security=SIGNED_IN)
+@post("/me/link", status_code=200, security=SIGNED_IN, stores_kb=0)
 async def make_link(request: Call) -> DeviceLink:
     """A code that works once, for ten minutes, at /link#CODE. It replaces the one before."""
     gateway, caller = gateway_of(request), await changer(request)
@@ -95,7 +95,7 @@ async def make_link(request: Call) -> DeviceLink:
     return DeviceLink(code, to_datetime(expires_ms), url, rows)
 
 
-@post("/me/recovery-code", status_code=200, security=SIGNED_IN)
+@post("/me/recovery-code", status_code=200, security=SIGNED_IN, stores_kb=0)
 async def make_recovery_code(request: Call) -> SignInCode:
     """A code to keep. It is shown only now, and replaces the one before."""
     caller, code = await changer(request), tokens.new_code()
@@ -104,7 +104,7 @@ async def make_recovery_code(request: Call) -> SignInCode:
     return SignInCode(code, None)
 
 
-@post("/me/sign-out-others", status_code=200, security=SIGNED_IN)
+@post("/me/sign-out-others", status_code=200, security=SIGNED_IN, stores_kb=0)
 async def sign_out_others(request: Call) -> Me:
     """End every token but the one that asks, and any unused link."""
     gateway, caller = gateway_of(request), await changer(request)

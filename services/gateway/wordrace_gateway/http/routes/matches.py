@@ -15,7 +15,7 @@ from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.wire.matches import Match, NewMatch, QuickMatch
 from wordrace_shared.wire.records import Record, Replay
 
-from ... import limits, metrics
+from ... import limits, metrics, storage
 from ...clubs.access import Claim
 from ...context import Gateway
 from ...decoding import AnyMove
@@ -31,8 +31,10 @@ from .common import (
     as_qr_code,
     checked_cursor,
     gateway_of,
+    named,
     relay,
     signed_in,
+    stored,
     viewer_id,
 )
 from .readers import Key, check_playable, check_readable
@@ -48,7 +50,8 @@ async def _starter(request: Call) -> Actor:
 
 
 async def _check_open_matches(gateway: Gateway, player_id: str) -> None:
-    most = limits.MAX_OPEN_MATCHES
+    if (most := gateway.limiter.most(limits.OPEN_MATCHES, player_id)) is None:
+        return
     try:
         async with asyncio.timeout(_COUNT_TIMEOUT_S):
             count = await gateway.ask(queries.CountOpenMatches(player_id, most))
@@ -59,20 +62,27 @@ async def _check_open_matches(gateway: Gateway, player_id: str) -> None:
         raise Refusal(429, "too_many_matches", detail)
 
 
+async def _make(request: Call, command: commands.Command[Match]) -> Response[Match]:
+    match = await named(request, command)
+    stored(request, storage.match_kb(match))
+    return as_json(match)
+
+
 @post("/matches", security=SIGNED_IN)
 async def create_match(request: Call, data: NewMatch) -> Response[Match]:
     """The creator has seat 0. Asking for a Daily again gives the same match."""
     gateway, actor = gateway_of(request), await _starter(request)
     check_game(data.game, data.mode, data.level)
-    if gateway.limiter.enabled and data.mode != "daily":
+    if data.mode != "daily":
         await _check_open_matches(gateway, actor.id)
     if data.invite:
         data = replace(data, invite=await gateway.invitations.screen(actor.id, data.invite))
     command = commands.Arrange if commands.needs_arranging(data) else commands.Create
-    return await relay(request, command(new_id(), actor, data))
+    return await _make(request, command(new_id(), actor, data))
 
 
-@post("/quick-match", status_code=200, security=SIGNED_IN)
+# Its player may be moved to a second match, and the log notes whom they have met.
+@post("/quick-match", status_code=200, security=SIGNED_IN, stores_kb=2 * storage.SEAT_KB)
 async def quick_match(request: Call, data: QuickMatch) -> Response[Match]:
     """A rated match, waiting until a rival is found. Keep its socket open, or keep reading it."""
     gateway = gateway_of(request)
@@ -91,7 +101,7 @@ async def quick_match(request: Call, data: QuickMatch) -> Response[Match]:
 async def get_match(request: Call, match_id: str, key: Key = None) -> Response[Match]:
     """The match as this caller may see it."""
     gateway, player_id = gateway_of(request), await viewer_id(request, racing=True)
-    grant = await gateway.access.match(match_id, Claim(player_id, key))
+    grant = await gateway.access.match_to_read(match_id, Claim(player_id, key), gateway.clock())
     match = await gateway.named(commands.Look(match_id, grant.player_id if grant else player_id))
     if is_queued(match) and match["you"] is not None:
         gateway.services.game.tell(commands.Presence(match_id, here=True))
@@ -106,10 +116,12 @@ async def rematch(request: Call, match_id: str) -> Response[Match]:
     actor = await _starter(request)
     await check_playable(request, match_id, actor.id)
     unwelcome = await gateway_of(request).invitations.screen_rematch(actor.id, match_id)
-    return await relay(request, commands.Rematch(match_id, actor, unwelcome))
+    return await _make(request, commands.Rematch(match_id, actor, unwelcome))
 
 
-@post("/matches/{match_id:str}/moves", status_code=200, security=SIGNED_IN)
+@post(
+    "/matches/{match_id:str}/moves", status_code=200, security=SIGNED_IN, stores_kb=storage.MOVE_KB
+)
 async def make_move(request: Call, match_id: str, data: AnyMove) -> Response[Match]:
     """Answers once the move is stored. Sending the same move again changes nothing."""
     gateway, caller = gateway_of(request), await signed_in(request, racing=True)
@@ -126,7 +138,7 @@ async def make_move(request: Call, match_id: str, data: AnyMove) -> Response[Mat
 async def get_record(request: Call, match_id: str, key: Key = None) -> Response[Record]:
     """What `wordrace verify` checks. 409 while the seed is secret."""
     await check_readable(request, match_id, key)
-    record = await gateway_of(request).named(commands.GetRecord(match_id))
+    record = await named(request, commands.GetRecord(match_id))
     return as_download(record, f"wordrace-{match_id}.json")
 
 

@@ -17,6 +17,7 @@ from ...backend.peers import ClubChanged, PlayerChanged
 from ...clubs import members
 from ...clubs.export import kept_about
 from ...context import Gateway
+from ...moderation import personal
 from ...players import accounts, hiding, names, pro, tokens
 from ...players.credentials import Caller
 from ...rivals import blocks, inbox
@@ -79,6 +80,8 @@ async def me_of(gateway: Gateway, player_id: str) -> Me:
         has_recovery_code=player["has_recovery_code"],
         devices=len(player["devices"]),
         challenges_from=_challenges_from(player["known_only"]),
+        moderator=player["moderator"],
+        name_locked=player["name_locked"],
     )
 
 
@@ -96,9 +99,11 @@ async def get_session(request: Call, renew: bool = True) -> Response[Session]:
     token = request.cookies.get(cookie_name(gateway.public_url), "")
     if caller is None:
         return Response(Session(None, signed_out=tokens.is_token(token)))
-    if caller.banned:
-        return Response(Session(None, banned=True))
     try:
+        if caller.banned:
+            async with gateway.database.connection() as db:
+                reason = (await accounts.describe(db, caller.id))["ban_reason"]
+            return Response(Session(None, banned=True, ban_reason=reason))
         me = await me_of(gateway, caller.id)
     except Refusal as refusal:
         if refusal.code != "unknown_player":
@@ -115,7 +120,7 @@ async def rename(request: Call, data: Rename) -> Me:
     gateway, caller = gateway_of(request), await changer(request)
     name = names.checked(data.name)
     async with gateway.database.transaction() as db:
-        await accounts.rename(db, caller.id, name)
+        await accounts.choose_name(db, caller.id, name)
     gateway.announce(PlayerChanged(caller.id, renamed=True))
     return await me_of(gateway, caller.id)
 
@@ -129,7 +134,7 @@ async def set_preferences(request: Call, data: Preferences) -> Me:
     return await me_of(gateway, caller.id)
 
 
-@delete("/me", security=SIGNED_IN)
+@delete("/me", security=SIGNED_IN, stores_kb=0)
 async def erase(request: Call) -> Response[None]:
     """Erase the caller's player for good."""
     gateway, caller = gateway_of(request), await signed_in(request, even_banned=True)
@@ -137,6 +142,7 @@ async def erase(request: Call) -> Response[None]:
         ended = await accounts.erase(db, caller.id)
         await blocks.erase(db, caller.id)
         await inbox.erase(db, caller.id)
+        await personal.erase(db, caller.id)
         club_ids = await members.erase(db, caller.id, gateway.clock())
     gateway.announce(PlayerChanged(caller.id, renamed=True, ended=ended))
     for club_id in club_ids:
@@ -156,6 +162,7 @@ async def export(request: Call) -> Response[dict[str, Any]]:
         player, periods = await accounts.describe(db, caller.id), await pro.periods(db, caller.id)
         sources, in_clubs = await pro.sources(db, caller.id), await kept_about(db, caller.id)
         blocked, read = await blocks.made_by(db, caller.id), await inbox.reads_of(db, caller.id)
+        moderation = await personal.kept_about(db, caller.id)
     profile = await profile_of(gateway, caller.id, own=True, even_banned=True)
     matches, cursor = [], None
     for _ in range(_MAX_EXPORT_PAGES):
@@ -180,6 +187,7 @@ async def export(request: Call) -> Response[dict[str, Any]]:
             for each, source in zip(periods, sources, strict=False)
         ],
         **in_clubs,
+        **moderation,
         "challenges_from": _challenges_from(player["known_only"]),
         "blocked": blocked,
         "inbox_read": read,

@@ -49,7 +49,7 @@ def _check_signature(body: bytes, header: str, secret: str) -> None:
         raise Refusal(400, "bad_signature", detail) from None
 
 
-@post("/stripe/webhook", status_code=200)
+@post("/stripe/webhook", status_code=200, stores_kb=0)
 async def stripe_webhook(request: Call) -> Received:
     """For Stripe alone. 404 on a site that does not sell Pro."""
     gateway = gateway_of(request)

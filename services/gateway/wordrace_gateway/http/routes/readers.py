@@ -29,7 +29,8 @@ async def check_readable(request: Call, match_id: str, key: str | None) -> None:
     """For a read that is the same for all who may make it. Only a round asks who is calling."""
     if is_round_id(checked_match(match_id)):
         claim = Claim(await viewer_id(request, racing=True), key)
-        await gateway_of(request).access.match(match_id, claim)
+        gateway = gateway_of(request)
+        await gateway.access.match_to_read(match_id, claim, gateway.clock())
 
 
 async def check_playable(request: Call, match_id: str, player_id: str) -> None:

@@ -68,7 +68,7 @@ async def get_inbox(request: Call) -> Response[Inbox]:
     return as_json((await gateway_of(request).inboxes.read(caller.id)).inbox)
 
 
-@post("/me/inbox/read", status_code=200, security=SIGNED_IN)
+@post("/me/inbox/read", status_code=200, security=SIGNED_IN, stores_kb=0)
 async def mark_read(request: Call, data: MarkRead | None = None) -> Response[Inbox]:
     """Mark the items with these `ids` as read, or with no body all of them."""
     gateway, caller = gateway_of(request), await spender(request, limits.INBOX_MARKS)

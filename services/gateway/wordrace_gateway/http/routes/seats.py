@@ -7,6 +7,7 @@ from wordrace_shared.contracts.commands import Actor
 from wordrace_shared.wire.matches import Match, SeatCount
 
 from ... import limits
+from ...storage import SEAT_KB
 from .common import SIGNED_IN, Call, checked_player, gateway_of, relay, signed_in
 from .readers import check_playable
 
@@ -19,7 +20,7 @@ async def _player(request: Call, match_id: str, rate: limits.Rate | None = None)
     return caller.id
 
 
-@post("/matches/{match_id:str}/join", status_code=200, security=SIGNED_IN)
+@post("/matches/{match_id:str}/join", status_code=200, security=SIGNED_IN, stores_kb=SEAT_KB)
 async def join_match(request: Call, match_id: str) -> Response[Match]:
     """Take the next seat. Joining again changes nothing."""
     caller = await signed_in(request)

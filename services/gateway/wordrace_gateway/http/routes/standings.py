@@ -1,7 +1,7 @@
 """What anyone may read: the day, the rules, leaderboards, profiles and live matches."""
 
 import datetime as dt
-from typing import Annotated
+from typing import Annotated, Any
 
 from litestar import Response, get
 from litestar.params import Parameter
@@ -22,6 +22,7 @@ from wordrace_shared.wire.standings import (
 from ...context import Gateway
 from ...players import accounts, pro
 from ...players.mentions import Document
+from ..callers import origin_of
 from .common import (
     ANYONE,
     Call,
@@ -53,6 +54,10 @@ async def profile_of(
     profile: Document = await gateway.named(queries.GetProfile(player_id, periods, own))
     profile["player"]["bot"] = bot
     return profile
+
+
+async def _board(request: Call, query: queries.Query[Any]) -> Response[Any]:
+    return Response(await gateway_of(request).boards.page(query, origin_of(request.scope)))
 
 
 @get("/today", security=ANYONE)
@@ -93,7 +98,7 @@ async def get_leaderboard(
         cursor=checked_cursor(cursor),
         around=checked_player(around) if around else None,
     )
-    return await relay(request, query)
+    return await _board(request, query)
 
 
 @get("/ratings/{game:str}/{level:str}")
@@ -110,7 +115,7 @@ async def get_ratings(
     check_game(game, "challenge", level, status=404)
     around = checked_player(around) if around else None
     query = queries.GetBotRatingBoard if pool == "bots" else queries.GetRatingBoard
-    return await relay(request, query(game, level, limit, checked_cursor(cursor), around))
+    return await _board(request, query(game, level, limit, checked_cursor(cursor), around))
 
 
 @get("/live")

@@ -28,7 +28,8 @@ from wordrace_shared.wire.tournaments import (
 from ... import limits
 from ...clubs import outbox, rows
 from ...clubs.refusals import not_member
-from .common import ANYONE, SIGNED_IN, Call, Limit, as_json, gateway_of
+from ...storage import REPEAT_KB, SEAT_KB
+from .common import ANYONE, SIGNED_IN, Call, Limit, as_json, gateway_of, stored
 from .readers import Key, spender, tournament_for
 
 Number = Annotated[int, Parameter(ge=1, le=MAX_ROUNDS)]
@@ -54,7 +55,9 @@ async def create_tournament(
     host = await spender(request, limits.NEW_TOURNAMENTS)
     club = await gateway_of(request).access.in_club(club_id, host.id, "host")
     create = commands.CreateTournament(new_id(), club.id, club.public, data)
-    return await _relay(request, club.id, create)
+    made = await _relay(request, club.id, create)
+    stored(request, SEAT_KB * len(data.rounds) + (REPEAT_KB if data.repeat else 0))
+    return made
 
 
 @get("/tournaments")
@@ -97,7 +100,10 @@ async def join_tournament(request: Call, tournament_id: str) -> Response[Tournam
         entered = await outbox.enter(db, scope.club_id, tournament_id, [caller.id], gateway.clock())
     if not entered:
         raise not_member() if scope.public else unknown_tournament()
-    return await _relay(request, scope.club_id, commands.Enter(tournament_id, *entered.popitem()))
+    enter = commands.Enter(tournament_id, *entered.popitem())
+    tournament = await gateway.club_names.ask(scope.club_id, enter)
+    stored(request, SEAT_KB * len(tournament["rounds"]))
+    return as_json(tournament)
 
 
 @post("/tournaments/{tournament_id:str}/leave", status_code=200, security=SIGNED_IN)
@@ -160,13 +166,16 @@ async def play_again(request: Call, tournament_id: str) -> Response[Tournament]:
             async with gateway.database.connection() as db:
                 await outbox.forget(db, next_id, player_ids)
         raise
+    stored(request, SEAT_KB * len(rounds) * (1 + len(entrants)))
     made["you"] = next(
         (each["entrant"] for each in made["standings"] if each["player"]["id"] == host.id), None
     )
     return as_json(made)
 
 
-@post("/tournaments/{tournament_id:str}/reactions", status_code=204, security=SIGNED_IN)
+@post(
+    "/tournaments/{tournament_id:str}/reactions", status_code=204, security=SIGNED_IN, stores_kb=0
+)
 async def react(request: Call, tournament_id: str, data: Reaction) -> None:
     """A member sends an emoji to the screen."""
     gateway, caller = gateway_of(request), await spender(request, limits.REACTIONS)

@@ -1,0 +1,1 @@
+"""Reports, and what the site's moderators read and do."""
