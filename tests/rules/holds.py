@@ -15,7 +15,7 @@ from wordrace_game.rules.suit_spell.moves import Play
 from wordrace_game.rules.suit_spell.rule_tables import TABLES_V1
 from wordrace_game.rules.suit_spell.solver import ranked_plays, spellings
 from wordrace_game.rules.unsaid.prospects import Prospects
-from wordrace_game.rules.unsaid.scrutiny import odds_of_a_script
+from wordrace_game.rules.unsaid.scrutiny import extra_letters, odds_of_a_script
 from wordrace_game.rules.work import finish
 
 from . import players as p
@@ -127,7 +127,7 @@ def held(match, seat):
 
 
 def people(scale):
-    for plans, games in ((TAPPERS, 80), (THINKERS, 24)):
+    for plans, games in ((TAPPERS, 70), (THINKERS, 20)):
         for name, plan in plans.items():
             tally, top = Counter(), 0
             for mode, level, number in product(MODES, LEVELS, range(round(games * scale))):
@@ -143,13 +143,21 @@ def odds_reached(match, seat):
 
 
 def odds(scale):
-    games = product(TAPPERS.items(), LEVELS, range(round(60 * scale)))
-    reached = [
-        odds_reached(*unsaid_game(f"odds:{name}", plan, "challenge", level, number))
-        for (name, plan), level, number in games
-    ]
-    tails = {bar: sum(each >= bar for each in reached) for bar in (10, 100, 1_000, 10_000)}
-    print(f"of {len(reached)} tapped games, so many reached these odds: {tails}")
+    """How near blind play comes to each bar, over all of a game's drops."""
+    reached, letters = [], []
+    for (name, plan), mode, level in product(TAPPERS.items(), MODES, LEVELS):
+        for number in range(round(10 * scale)):
+            reached.append(odds_reached(*unsaid_game(f"odds:{name}", plan, mode, level, number)))
+    for (name, plan), mode in product(TAPPERS.items(), MODES):
+        for number in range(round(150 * scale)):
+            game = unsaid_game(f"long:{name}", plan, mode, "easy", 4 * number)
+            letters.append(extra_letters(p.drops_of(*game)))
+    for name, found, bars in (
+        ("odds", reached, (10, 100, 1_000)),
+        ("letters", letters, (6, 8, 10)),
+    ):
+        tails = {bar: sum(each >= bar for each in found) for bar in bars}
+        print(f"{name} reached in {len(found)} tapped games: {tails}")
 
 
 def scripts(scale):

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 
 from ..abilities import Scrutiny, Turn
 from ..work import Work
 from .board import open_columns
 from .bots import STYLES
+from .finder import SHORTEST
 from .letters import chances_of_next
 from .moves import Drop
 from .position import IN_VIEW, Position
@@ -21,6 +23,11 @@ MOST_JUDGED = 300
 ODDS_TO_HOLD = 100_000
 # This share of the stake is spread over the drops, so that a poor start hides nothing.
 _LATE_STAKE = 0.2
+# A deep search makes few words and long ones, which gives few bets to win. So lower odds will do if
+# the words of some run of drops have, between them, this many letters beyond the shortest word's.
+ODDS_WITH_LONG_WORDS = 1_000
+EXTRA_LETTERS = 10
+RUN_OF_DROPS = 60
 FEWEST_STRAYS = 3
 _TURNS_BETWEEN_YIELDS = 2
 _SEARCH = STYLES["master"]
@@ -42,7 +49,16 @@ def scrutiny_for(words: frozenset[str]) -> Scrutiny[Position]:
 def _too_good(prospects: Prospects, turns: Turns) -> Work[bool]:
     if (yield from strays_only_to_score(turns)):
         return True
-    return (yield from odds_of_a_script(prospects, turns)) >= ODDS_TO_HOLD
+    odds = yield from odds_of_a_script(prospects, turns)
+    long_words = extra_letters(turns) >= EXTRA_LETTERS
+    return odds >= (ODDS_WITH_LONG_WORDS if long_words else ODDS_TO_HOLD)
+
+
+def extra_letters(turns: Turns) -> int:
+    """In the best run of drops. A fresh word counts 1 for each letter after its third."""
+    made = (turn.after.said[len(turn.before.said) :] for turn in turns)
+    totals = [0, *accumulate(sum(len(word) - SHORTEST for word in words) for words in made)]
+    return max(total - totals[max(0, end - RUN_OF_DROPS)] for end, total in enumerate(totals))
 
 
 def odds_of_a_script(prospects: Prospects, turns: Turns) -> Work[float]:
