@@ -37,3 +37,9 @@ spec:
             - name: WORDRACE_DEMO
               valueFrom:
                 secretKeyRef: {name: passwords, key: WORDRACE_DEMO, optional: true}
+            - name: WORDRACE_RATE_LIMITS
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_RATE_LIMITS, optional: true}
+            - name: WORDRACE_BACKUP_KEEP
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_BACKUP_KEEP, optional: true}

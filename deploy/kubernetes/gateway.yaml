@@ -37,6 +37,12 @@ spec:
             - name: WORDRACE_RATE_LIMITS
               valueFrom:
                 secretKeyRef: {name: passwords, key: WORDRACE_RATE_LIMITS, optional: true}
+            - name: WORDRACE_LIMITS
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_LIMITS, optional: true}
+            - name: WORDRACE_EXEMPT_NETWORKS
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_EXEMPT_NETWORKS, optional: true}
             - name: WORDRACE_STRIPE_PAYMENT_LINK
               valueFrom:
                 secretKeyRef: {name: passwords, key: WORDRACE_STRIPE_PAYMENT_LINK, optional: true}

@@ -77,6 +77,7 @@ class OfflineMatch:
         mode="challenge",
         *,
         rated=False,
+        skill=NEW_SKILL,
         seed=0,
         rules=None,
         late_ms=0,
@@ -86,7 +87,7 @@ class OfflineMatch:
         self.now_ms = NOON_MS + late_ms
         self.on_entry = lambda offline, frames: None
         self._log = MemoryLog()
-        self._skill = NEW_SKILL if rated else None
+        self._skill = skill if rated else None
         self._store = self._new_store()
         self._moves = Moves(self._store, Prizes(self._log, self._clock, SECRET), AtOnce())
         rulebooks = load_rulebooks()

@@ -86,7 +86,7 @@ class Rig:
     def set_time(self, text):
         self.now_ms = to_ms(dt.datetime.fromisoformat(text))
 
-    async def worker(self, *, owner=False):
+    async def worker(self, *, owner=False, rate_limits="off"):
         """Only an `owner` moves tournaments on in the background, and follows their rounds."""
         switch = Switch(self.bus, self.clock)
         secret = await load_secret(self.bus, self.clock, switch)
@@ -94,7 +94,9 @@ class Rig:
         log = EventLog(self.log, switch.current)
         books = load_rulebooks()
         parts = (self.bus, log, self.clock, books, secret, switch, reminders)
-        handlers = Handlers(*parts, owns=lambda _: owner)
+        handlers = Handlers(
+            *parts, owns=lambda _: owner, settings=Settings(rate_limits=rate_limits)
+        )
         handlers.matches.on_seen = handlers.tournaments.live.see
         self._workers.append(BareWorker(handlers))
         return self._workers[-1]

@@ -150,7 +150,7 @@ def test_one_seat_alone_cannot_win_a_friendly_race():
 
 
 def test_in_a_rated_race_a_seat_that_made_no_move_has_resigned():
-    offline = OfflineMatch(rated=True).racing()
+    offline = OfflineMatch(rated=True, rules=2).racing()
     offline.play(1)
     offline.wait(240_000)
     loser, winner = offline.view()["seats"]

@@ -9,6 +9,7 @@ from tests.game.offline import OfflineMatch
 from wordrace_game.verify import matches as verify
 from wordrace_game.verify.complaints import Disproved
 from wordrace_shared.contracts.events import Finished
+from wordrace_shared.contracts.ratings import Skill
 from wordrace_shared.wire.records import Record
 
 GAMES = pytest.mark.parametrize("game", ["unsaid", "suit_spell"])
@@ -30,7 +31,7 @@ def resign_in_turn(offline, *numbers):
 
 @GAMES
 def test_the_player_who_resigns_only_to_leave_keeps_the_win_and_the_rating(game):
-    race = OfflineMatch(game, rated=True).racing()
+    race = OfflineMatch(game, rated=True, skill=Skill(1_500_000, 350_000, 5)).racing()
     race.play(0)
     resign_in_turn(race, 1)
     assert [race.view(viewer)["won_by"] for viewer in (0, 1, None)] == [0, 0, 0]

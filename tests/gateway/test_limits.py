@@ -15,12 +15,15 @@ from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.runtime.recent import Recent
 
 _addresses = (f"198.18.{number // 256}.{number % 256}" for number in itertools.count(1))
+EXEMPT = {"WORDRACE_EXEMPT_NETWORKS": "192.0.2.0/25"}
 
 
 @pytest.fixture(scope="module")
 def stack(shared_postgres):
     """The first gateway believes forwarded addresses from loopback, and the second doesn't."""
-    with Stack(postgres=shared_postgres, gateways=0, env={"WORDRACE_RATE_LIMITS": "on"}) as running:
+    changed = "new_players=60/1, sign_ins=60/12, sockets_per_address=200"
+    env = {"WORDRACE_RATE_LIMITS": "on", "WORDRACE_LIMITS": changed}
+    with Stack(postgres=shared_postgres, gateways=0, env=env | EXEMPT) as running:
         for proxies in ("127.0.0.0/8", ""):
             running.add("gateway", {"WORDRACE_TRUSTED_PROXIES": proxies})
         running.wait_ready()
@@ -111,12 +114,23 @@ async def test_new_players_are_limited_by_an_address_that_only_a_trusted_proxy_c
     proxied, direct = (f"{url}/api/v1/players" for url in stack.urls)
     one = from_new_address()
     async with httpx.AsyncClient(timeout=WAIT_S, trust_env=False) as http:
-        assert await allowed_before_refusal(lambda: http.post(proxied, headers=one), 700) >= 600
+        assert await allowed_before_refusal(lambda: http.post(proxied, headers=one), 70) >= 60
         assert (await http.post(proxied, headers=from_new_address())).status_code == 201
         assert await allowed_before_refusal(
-            lambda: http.post(direct, headers=from_new_address()), 700
+            lambda: http.post(direct, headers=from_new_address()), 70
         )
     assert [each.log.count("forwarded_address_ignored") for each in stack.gateways] == [0, 1]
+
+
+async def test_an_exempt_network_has_no_limits_of_an_address_but_its_players_keep_theirs(stranger):
+    inside, beside = ({"x-forwarded-for": f"192.0.2.{host}"} for host in (127, 128))
+    made = [await stranger.request("POST", "players", None, inside) for _ in range(70)]
+    assert {response.status_code for response in made} == {201}
+    assert await allowed_before_refusal(
+        lambda: stranger.request("POST", "players", None, beside), 70
+    )
+    player = Client(stranger.url, made[0].json()["token"])
+    assert await allowed_before_refusal(lambda: player.request("POST", "me/link", None, inside), 40)
 
 
 async def test_matches_previews_sign_ins_and_account_changes_each_have_a_rate(ann):
@@ -157,7 +171,7 @@ async def test_a_player_and_an_address_have_only_so_many_sockets(stranger, ann):
     async def none_is_open():
         return await stranger.metric("wordrace_gateway_sockets") == 0
 
-    for client, most in ((ann, 20), (stranger, 2000)):
+    for client, most in ((ann, 20), (stranger, 200)):
         one = from_new_address()
         sockets = await asyncio.gather(*(client.connect(path, one) for _ in range(most)))
         with pytest.raises(websockets.InvalidStatus) as denied:

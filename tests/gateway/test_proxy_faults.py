@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from tests.gateway.clients import Client
-from wordrace_gateway.limits import MAX_SOCKETS_PER_PLAYER
+from wordrace_gateway.limits import SOCKETS_PER_PLAYER
 
 BOARD = "ratings/unsaid/easy"
 
@@ -50,7 +50,7 @@ async def test_a_check_gets_the_refusal_that_its_socket_would_and_blames_no_prox
     assert await Client(own.url, "wrong").refused("POST", check) == (401, "unauthorized")
     assert await ann.refused("POST", "socket-check/players/x?blocked=1") == (404, "not_found")
     async with contextlib.AsyncExitStack() as held:
-        for _ in range(MAX_SOCKETS_PER_PLAYER):
+        for _ in range(SOCKETS_PER_PLAYER.most):
             await held.enter_async_context(ann.connect(path))
         assert await ann.refused("POST", check) == (429, "too_many_sockets")
     assert logged(own, "websockets_blocked") == []

@@ -36,7 +36,7 @@ BODIES = {
     "tournaments/{tournament_id}/cut": {"round": 1},
     "tournaments/{tournament_id}/reactions": {"emoji": "clap"},
 }
-QUERIES = {"cards": "0,1,2", "word": "cat", "name": "nobody"}
+QUERIES = {"cards": "0,1,2", "word": "cat", "name": "nobody", "q": "nobody"}
 
 
 class Route(NamedTuple):

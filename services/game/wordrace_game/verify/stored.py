@@ -5,6 +5,7 @@ from typing import Any
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.events import DamagedEntry, Entry, Event
+from wordrace_shared.contracts.review_events import MeetingsSet, PlayerMarked
 from wordrace_shared.contracts.tournament_events import AgendaSet, Entered
 from wordrace_shared.log.entries import recorded
 from wordrace_shared.log.interface import START
@@ -26,12 +27,16 @@ _PREFIXES = {
     log_key("day", ""): "day",
     log_key("prize", ""): "prize",
     log_key("player", ""): "ban",
+    log_key("mark", ""): "mark",
+    log_key("met", ""): "meetings",
     log_key("club", ""): "agenda",
 }
 _ONLY_EVENT: dict[str, type[Event]] = {
     "day": ev.DayOpened,
     "prize": ev.PrizeClaimed,
     "ban": ev.PlayerHidden,
+    "mark": PlayerMarked,
+    "meetings": MeetingsSet,
     "agenda": AgendaSet,
 }
 

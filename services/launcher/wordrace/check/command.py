@@ -56,8 +56,8 @@ def _summary(survey: Survey) -> str:
     said = (
         f"Read {counted(survey.entries, 'entry', 'entries')} of the log: "
         f"{counted(kinds[MATCH], 'match', 'matches')}, "
-        f"{counted(kinds[TOURNAMENT], 'tournament', 'tournaments')}, and {others:,} for days, "
-        f"prizes, bans and agendas. Read {counted(survey.values, 'value', 'values')} of state."
+        f"{counted(kinds[TOURNAMENT], 'tournament', 'tournaments')}, and {others:,} other keys. "
+        f"Read {counted(survey.values, 'value', 'values')} of state."
     )
     if survey.accepted_entries:
         given_up = counted(survey.accepted_entries, "entry", "entries")
