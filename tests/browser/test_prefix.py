@@ -11,6 +11,8 @@ from tests.browser.play import (
     skip_countdown,
     type_drops,
 )
+from tests.gateway.host import run_admin
+from wordrace.local.blocking import blocking
 from wordrace_gateway.site.pages import PAGES, find_page
 
 ADDRESSES = """() => [...document.querySelectorAll("[href], [src]")]
@@ -50,6 +52,7 @@ def test_every_page_works_and_stays_under_the_prefix(install, proxy, visit, pers
     proxy.strips_prefix = strips
     stack, site = install(prefix)
     player = person(stack, "Ada")
+    blocking(run_admin(stack, "moderator", player.id))
     ended = player.create(mode="endless")
     player.drop(ended, 3)
     player.move(ended, "resign")
@@ -79,6 +82,7 @@ def test_every_page_works_and_stays_under_the_prefix(install, proxy, visit, pers
         "/link": "form",
         "/rules": "a[href*=topic]",
         "/learn": ".column",
+        "/admin": "a[href*=show]",
     }
     assert {find_page(path)[0] for path in sights} == set(PAGES.values())
     page = visit(f"{site}/rules")

@@ -55,7 +55,9 @@ def test_a_leader_who_resigns_loses_the_crown_and_the_last_player_has_won(stack,
     expect(page.locator(".missed").last).to_contain_text("No play was made.")
 
 
-def test_leaving_a_rated_race_after_the_rival_gains_the_new_rating(stack, visit, person):
+def test_a_newcomers_forfeit_moves_only_their_own_rating_and_the_result_says_so(
+    stack, visit, person
+):
     player, rival = person(stack), person(stack)
     table = {"game": "unsaid", "level": "impossible"}
     match_id = player.post("/quick-match", table)["id"]
@@ -72,9 +74,10 @@ def test_leaving_a_rated_race_after_the_rival_gains_the_new_rating(stack, visit,
     expect(page.get_by_role("dialog")).to_contain_text("You have won already")
     page.get_by_role("dialog").get_by_role("button", name="Finish").click()
     heading(page, "You win!")
-    seat = player.seat(match_id)
-    assert seat["rating_change"] > 0
-    expect(page.locator(".rating-change b").first).to_have_text(
+    expect(page.locator(".rating-note")).to_contain_text("A provisional player forfeited")
+    seat = rival.seat(match_id)
+    assert seat["rating_change"] < 0
+    expect(page.locator(".rating-change b")).to_have_text(
         f"{seat['rating']['value'] + seat['rating_change']}?"
     )
     inspect(page, "result-new-rating")

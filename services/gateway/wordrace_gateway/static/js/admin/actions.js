@@ -125,9 +125,12 @@ export function clubActions(desk, club) {
   ];
 }
 
+/** Nobody judges a match that they played in. @param {Desk} desk @param {Wire.Evidence} evidence */
+export const mayJudge = ({ meId }, { seats }) => seats.every(({ player }) => player.id !== meId);
+
 /** @param {Desk} desk @param {string} matchId @param {Pick<Wire.SeatEvidence, "player" | "ranks" | "review">} seat */
 export function scoreActions(desk, matchId, { player, ranks, review }) {
-  if (!ranks || player.id === desk.meId) return [];
+  if (!ranks) return [];
   const whose = { match_id: matchId, player_id: player.id };
   return [
     review && review !== "released" && atOnce(desk, "Release", { action: "release", ...whose }),
@@ -136,13 +139,13 @@ export function scoreActions(desk, matchId, { player, ranks, review }) {
 }
 
 /** @param {Desk} desk @param {Wire.Evidence} evidence */
-export const voidButton = (desk, { match_id: id, voided, seats }) =>
-  !voided &&
-  seats.every(({ player }) => player.id !== desk.meId) &&
+export const voidButton = (desk, evidence) =>
+  !evidence.voided &&
+  mayJudge(desk, evidence) &&
   askingFirst(
     desk,
     "Void the match",
-    { action: "void", match_id: id },
+    { action: "void", match_id: evidence.match_id },
     {
       title: "Void this match for good?",
       effect:

@@ -12,6 +12,7 @@ import {
   clubActions,
   dismissButton,
   markButton,
+  mayJudge,
   playerActions,
   scoreActions,
   voidButton,
@@ -107,8 +108,8 @@ export function heldCase(queue, held) {
     matchId,
     playerId: player.id,
     buttons: (desk, evidence) =>
-      player.id === desk.meId
-        ? [h("p", "quiet", "This score is yours, so another moderator must decide.")]
+      player.id === desk.meId || (evidence && !mayJudge(desk, evidence))
+        ? [h("p", "quiet", "You played in this, so another moderator must decide.")]
         : [
             ...scoreActions(desk, matchId, { player, ranks: true, review: "held" }),
             markButton(desk, player),
@@ -145,7 +146,9 @@ export function reportCase(queue, report) {
       const seat = evidence?.seats.find((each) => each.player.id === player?.id);
       return [
         dismissButton(desk),
-        ...(evidence && seat ? scoreActions(desk, evidence.match_id, seat) : []),
+        ...(evidence && seat && mayJudge(desk, evidence)
+          ? scoreActions(desk, evidence.match_id, seat)
+          : []),
         ...(player ? playerActions(desk, player) : []),
         ...(club ? clubActions(desk, club) : []),
         evidence && voidButton(desk, evidence),

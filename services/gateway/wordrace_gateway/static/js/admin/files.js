@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { label, momentText } from "../lib/format.js";
 import { showAgain } from "../lib/router.js";
 import { panel } from "../ui/layout.js";
-import { clubActions, playerActions, scoreActions, voidButton } from "./actions.js";
+import { clubActions, mayJudge, playerActions, scoreActions, voidButton } from "./actions.js";
 import { admin } from "./api.js";
 import { evidenceKey, evidenceTable, replayLink } from "./evidence.js";
 import {
@@ -74,7 +74,7 @@ export async function matchFile(id, meId) {
   const { match_id: matchId, status, voided, rated, seats } = evidence;
   const desk = deskOf(meId);
   const scores = seats.flatMap((seat) => {
-    const buttons = scoreActions(desk, matchId, seat);
+    const buttons = mayJudge(desk, evidence) ? scoreActions(desk, matchId, seat) : [];
     return buttons.length ? h("li", {}, seatedLink(seat.player), h("div", "actions", buttons)) : [];
   });
   return [
