@@ -32,7 +32,7 @@ def send_report(page, reason, words=""):
     box.get_by_label("What did you see?").fill(words)
     page.evaluate("shownToasts.length = 0")
     box.get_by_role("button", name="Send the report").click()
-    await_toast(page, "A moderator will look")
+    await_toast(page, "The moderators have your report")
     expect(box).to_have_count(0)
 
 

@@ -9,7 +9,7 @@ from tests.browser.conftest import START
 from tests.browser.looks import inspect
 from tests.browser.moderating import act, appoint, case_of, endless_score, send_report, tap
 from tests.browser.night import REFUSALS, UNSAID, Night, choose
-from tests.browser.play import await_letter, follow, heading, press, skip_countdown
+from tests.browser.play import await_letter, await_toast, follow, heading, press, skip_countdown
 
 HOSTILE = "<img src=x onerror=alert(1)><b>bold</b>"
 
@@ -21,7 +21,7 @@ def test_a_report_on_a_leaderboard_leads_to_a_changed_leaderboard(stack, visit, 
     suspect.move(match_id, "resign")
     board = visit(f"{stack.url}/leaderboards?game=unsaid&mode=endless&level=impossible")
     row = board.locator(".standings tbody tr", has_text=suspect.name)
-    expect(row.locator(".taken")).to_have_text(re.compile(r"in \d"))
+    expect(row.locator(".taken")).to_have_text(re.compile(r"in <?\d"))
     row.get_by_role("button", name="Report").click()
     send_report(board, "Cheating", "Nobody is\nthat quick.")
     expect(board.get_by_role("link", name="Moderation")).to_have_count(0)
@@ -35,6 +35,8 @@ def test_a_report_on_a_leaderboard_leads_to_a_changed_leaderboard(stack, visit, 
         "href", f"/m/{match_id}/replay"
     )
     inspect(desk, "admin-reports")
+    table, panel = (each.bounding_box() for each in (case.locator(".evidence"), case))
+    assert table["x"] + table["width"] < panel["x"] + panel["width"]
     tap(case, "Unrank")
     expect(row).to_have_count(0)
     assert match_id not in [each["match_id"] for each in moderator.get("/admin/reports")["reports"]]
@@ -176,7 +178,7 @@ def test_a_moderator_finds_a_player_renames_them_and_voids_their_game(new_stack,
     desk = visit(f"{stack.url}/admin", moderator, tolerate=REFUSALS)
     expect(desk.locator("main")).to_contain_text("Nothing is waiting")
     desk.get_by_role("link", name="Search").click()
-    desk.get_by_label("Name, id").fill("rud")
+    desk.get_by_label("Name, id").fill("dol")
     tap(desk, "Search")
     expect(desk.get_by_role("link", name="Rudolph")).to_be_visible()
     inspect(desk, "admin-search")
@@ -187,12 +189,14 @@ def test_a_moderator_finds_a_player_renames_them_and_voids_their_game(new_stack,
     tap(box, "Rename")
     expect(box.locator(".error")).not_to_be_empty()
     box.get_by_label("New name").fill("Polite")
+    expect(box.locator(".error")).to_be_empty()
     inspect(desk, "admin-rename")
     tap(box, "Rename")
     expect(desk.locator("h2 .tag")).to_have_text("Name locked")
     own = visit(f"{stack.url}/me", player)
     expect(own.locator("main")).to_contain_text("A moderator has named you Polite")
     expect(own.get_by_label("Your name")).to_have_count(0)
+    inspect(own, "name-locked")
 
     tap(desk, "Mark as a bot")
     tap(box, "Mark as a bot")
@@ -205,7 +209,7 @@ def test_a_moderator_finds_a_player_renames_them_and_voids_their_game(new_stack,
     tap(desk, "Unlock the name")
     expect(desk.locator("h2 .tag")).to_have_count(0)
     desk.go_back()
-    expect(desk.get_by_label("Name, id")).to_have_value("rud")
+    expect(desk.get_by_label("Name, id")).to_have_value("dol")
 
     desk.get_by_label("Name, id").fill(f"{stack.url}/m/{match_id}/replay")
     tap(desk, "Search")
@@ -264,3 +268,46 @@ def test_hostile_words_in_a_reason_or_a_name_stay_words(new_stack, visit, person
     expect(banned.locator("#ban")).to_contain_text(HOSTILE)
     for page in (desk, banned):
         expect(page.locator("img[src=x], b:text-is('bold'), b:text-is('x')")).to_have_count(0)
+
+
+@pytest.mark.long
+def test_a_page_that_is_out_of_date_overrules_nobody(new_stack, visit, person):
+    stack = new_stack(now=START)
+    player, reporter = person(stack, "W" * 32), person(stack)
+    moderator, other = (appoint(stack, person(stack, name)) for name in ("Ada", "Grace"))
+    match_id = endless_score(player, 12)
+    about = {"player_id": player.id, "match_id": match_id}
+    first, _ = (reporter.post("/reports", {**about, "reason": text}) for text in ("One", "Two"))
+    desk = visit(f"{stack.url}/admin", moderator, tolerate=REFUSALS)
+    cases = desk.locator("li.panel")
+    expect(cases).to_have_count(2)
+
+    act(other, "dismiss", report_id=first["id"])
+    tap(cases.first, "Dismiss")
+    await_toast(desk, "dealt with already")
+    expect(desk.locator("blockquote")).to_have_text(["Two"])
+
+    expect(cases.get_by_role("button", name="Unrank")).to_be_visible()
+    act(other, "release", **about)
+    tap(cases, "Unrank")
+    await_toast(desk, "acted first: Released")
+    expect(cases.locator(".featured .tag")).to_have_text("Released")
+    inspect(desk, "admin-overtaken")
+
+    tap(cases, "Ban")
+    desk.get_by_label("The reason").fill("Ada's reason")
+    ban = act(other, "ban", player_id=player.id, reason="Grace's reason")
+    tap(desk.get_by_role("dialog"), "Ban")
+    await_toast(desk, "acted first: Banned")
+    expect(desk.get_by_role("dialog")).to_have_count(0)
+    expect(cases.locator("h3 .tag")).to_have_text("Banned")
+    assert moderator.get("/admin/actions")["actions"][0] == ban
+
+    # Now that the page shows the other's decision, it can be overruled.
+    tap(cases, "Unrank")
+    expect(cases.get_by_role("status")).to_contain_text("Unranked")
+    other.post(f"/admin/actions/{moderator.get('/admin/actions')['actions'][0]['id']}/undo")
+    tap(cases, "Undo")
+    await_toast(desk, "undone already")
+    expect(cases.get_by_role("button", name="Unrank")).to_be_visible()
+    expect(desk.locator(".admin > h2")).to_have_text("1 open report")

@@ -6,7 +6,7 @@ import { isolated } from "../lib/format.js";
 import { strengthOf } from "../match/start.js";
 import { button } from "../ui/controls.js";
 import { formDialog, textBox } from "../ui/form-dialog.js";
-import { admin } from "./api.js";
+import { act } from "./acting.js";
 
 /**
  * @typedef {object} Desk where a button is shown
@@ -27,7 +27,9 @@ const MAX_REASON_CHARS = 500;
 
 /** @param {Desk} desk @param {string} text @param {Wire.NewAction} action */
 const atOnce = ({ reportId, done }, text, action) =>
-  button("small", text, () => admin.act({ ...action, report_id: reportId }).then(done));
+  button("small", text, () =>
+    act({ ...action, report_id: reportId }).then((taken) => taken && done(taken)),
+  );
 
 /** @param {Desk} desk @param {string} text @param {Wire.NewAction} action @param {Question} question */
 function askingFirst({ reportId, done }, text, action, question) {
@@ -41,13 +43,18 @@ function askingFirst({ reportId, done }, text, action, question) {
       reason.element,
     ];
     const submit = () =>
-      admin.act({
+      act({
         ...action,
         report_id: reportId,
         name: naming ? name.value : null,
         reason: reason.text(),
       });
-    formDialog(title, fields, { action: yes, look: grave ? "danger" : "primary", submit, done });
+    formDialog(title, fields, {
+      action: yes,
+      look: grave ? "danger" : "primary",
+      submit,
+      done: (taken) => taken && done(taken),
+    });
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { get, post } from "../lib/api.js";
 
-/** @typedef {{player_id?: string, club_id?: string, match_id?: string}} About */
+/** @typedef {Pick<Wire.NewAction, "player_id" | "club_id" | "match_id">} About */
 
 const part = encodeURIComponent;
 

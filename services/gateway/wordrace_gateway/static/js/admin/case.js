@@ -7,6 +7,7 @@ import { fill, h } from "../lib/dom.js";
 import { durationText, isolated, momentText, points } from "../lib/format.js";
 import { button } from "../ui/controls.js";
 import { section } from "../ui/section.js";
+import { undo } from "./acting.js";
 import {
   banButton,
   clubActions,
@@ -17,7 +18,6 @@ import {
   scoreActions,
   voidButton,
 } from "./actions.js";
-import { admin } from "./api.js";
 import { evidenceTable, replayLink } from "./evidence.js";
 import {
   adminAddress,
@@ -43,11 +43,12 @@ import {
  * @property {string | null} matchId
  * @property {string} [playerId]
  * @property {string} [reportId]
+ * @property {string} [fileText] for the link to the match's file, if the head has its title
  * @property {(desk: Desk, evidence: Wire.Evidence | null) => Leaf[]} buttons
  */
 
 /** @param {Queue} queue @param {Case} about */
-function caseItem({ meId, line, count }, { head, matchId, playerId, reportId, buttons }) {
+function caseItem({ meId, line, count }, { head, matchId, playerId, reportId, fileText, buttons }) {
   const controls = h("div", { class: "actions", tabindex: -1 });
   const element = h("li", "panel");
   /** @type {Wire.Evidence | null} */
@@ -61,7 +62,11 @@ function caseItem({ meId, line, count }, { head, matchId, playerId, reportId, bu
       : section(async () => {
           evidence = await line.read(matchId, element);
           if (!taken) draw();
-          const file = h("a", { href: adminAddress({ match: matchId }) }, matchTitle(evidence));
+          const file = h(
+            "a",
+            { href: adminAddress({ match: matchId }) },
+            fileText ?? matchTitle(evidence),
+          );
           return [
             evidenceTable(evidence, playerId),
             h("div", "actions", replayLink(evidence), file),
@@ -85,7 +90,7 @@ function caseItem({ meId, line, count }, { head, matchId, playerId, reportId, bu
     fill(
       controls,
       h("p", { class: "callout", role: "status" }, summary),
-      canUndo && button("small", "Undo", () => admin.undo(id).then(() => settle(null))),
+      canUndo && button("small", "Undo", () => undo(id).then((undone) => undone && settle(null))),
     );
   }
 
@@ -102,11 +107,12 @@ export function heldCase(queue, held) {
     head: h(
       "div",
       {},
-      h("h3", "subject", seatedLink(player), `${points(score)}${time}`),
+      h("h3", "subject", seatedLink(player), `scored ${points(score)}${time}`),
       detailLine(matchTitle(held), momentText(at)),
     ),
     matchId,
     playerId: player.id,
+    fileText: "The match's file",
     buttons: (desk, evidence) =>
       player.id === desk.meId || (evidence && !mayJudge(desk, evidence))
         ? [h("p", "quiet", "You played in this, so another moderator must decide.")]

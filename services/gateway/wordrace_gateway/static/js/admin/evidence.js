@@ -4,7 +4,6 @@ import { h } from "../lib/dom.js";
 import { durationText, label, momentText, plural, points } from "../lib/format.js";
 import { linkButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { playerName } from "../ui/players.js";
 import { seatedLink } from "./links.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -15,7 +14,7 @@ export const evidenceKey = () =>
     "quiet",
     "Gap is the median time between moves. Quick moves came faster than a person thinks. " +
       "Best moves were as good as a search's, of those that were a real choice. " +
-      "The house bots are given the same letters.",
+      "The last rows are the house bots, given the same letters.",
   );
 
 /** @param {number} part @param {number} whole */
@@ -55,16 +54,12 @@ export function evidenceTable({ seats, house_bots: bots, voided }, playerId) {
       player.id === playerId,
     ),
   );
-  const botRows = bots.map(({ player, conduct }) => row(playerName(player), conduct, false));
+  const botRows = bots.map(({ player, conduct }) => row(player.name, conduct, false));
   return h(
-    "div",
-    { class: "table-frame evidence", role: "region", "aria-label": "Evidence", tabindex: 0 },
-    h(
-      "table",
-      {},
-      h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Player"), headings)),
-      h("tbody", {}, seatRows, botRows),
-    ),
+    "table",
+    { class: "evidence", "aria-label": "Evidence" },
+    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Player"), headings)),
+    h("tbody", {}, seatRows, botRows),
   );
 }
 

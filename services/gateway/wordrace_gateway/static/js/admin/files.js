@@ -62,7 +62,7 @@ export async function clubFile(id, meId) {
     panel(
       "Members",
       h("ul", "people", rows),
-      h("p", "quiet", "Each look at a club's members is put on the record."),
+      h("p", "quiet", "The site notes who opens a club's file, and when."),
     ),
     await recordPanel({ club_id: club.id }),
   ];

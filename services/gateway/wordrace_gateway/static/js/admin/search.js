@@ -17,6 +17,9 @@ import {
   playerFileLink,
 } from "./links.js";
 
+// The server's limit for each kind.
+const MAX_FOUND = 20;
+
 /** @param {Wire.PlayerFile} player */
 const playerItem = (player) =>
   h(
@@ -33,8 +36,10 @@ const clubItem = (club) => h("li", {}, clubFileLink(club), detailLine(clubFacts(
 async function results(text) {
   const { players, clubs, matches } = await admin.search(text);
   if (!players.length && !clubs.length && !matches.length)
-    return empty("Nothing found", "A name is found by its first letters.");
+    return empty("Nothing found", "Try any part of a name, or a whole id, club code or link.");
   return [
+    Math.max(players.length, clubs.length) >= MAX_FOUND &&
+      h("p", "quiet", `Only the closest ${MAX_FOUND} of a kind are shown, so there may be more.`),
     players.length > 0 && panel("Players", h("ul", "people", players.map(playerItem))),
     clubs.length > 0 && panel("Clubs", h("ul", "people", clubs.map(clubItem))),
     matches.length > 0 && panel("Matches", matchList(matches)),

@@ -40,6 +40,7 @@ export function roughly(ms) {
 
 /** How long something took, which may be a script's blink or a month of Endless. @param {number} ms */
 export function durationText(ms) {
+  if (ms < 5) return "<0.01 s";
   if (ms < 9950) return `${(ms / 1000).toFixed(ms < 995 ? 2 : 1)} s`;
   if (ms < 59_500) return `${Math.round(ms / 1000)} s`;
   return ms < 3_599_500 ? clockText(Math.round(ms / 1000) * 1000) : roughly(ms);

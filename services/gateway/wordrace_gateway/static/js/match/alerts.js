@@ -25,8 +25,7 @@ function dayAlert({ ends_at: endsAt, counts_until: countsUntil }) {
 /** @param {Wire.Match} match */
 function alertOf(match) {
   const own = ownSeat(match);
-  if (own?.review === "held")
-    return "Your score is held off the leaderboards for a moderator to look at.";
+  if (own?.review === "held") return "Your score is held off the leaderboards for review.";
   if (!own || own.finished) return null;
   const unrated =
     match.rating_note === "met_twice" ? "No rating moves: you two have met twice today." : null;

@@ -6,12 +6,12 @@ import { ownSeat } from "./fold.js";
 /** @type {Record<string, [title: string, text: string]>} */
 const REVIEWS = {
   held: [
-    "Your score is waiting for a moderator",
-    "Its moves were both quicker and better than people usually manage, so it is held off the leaderboards until a moderator has looked. That check is automatic, and can be wrong. You needn't do anything.",
+    "Your score is held for review",
+    "Its moves were both quicker and better than people usually manage, so it stays off the leaderboards unless a moderator releases it. That check is automatic, and can be wrong. You needn't do anything.",
   ],
   unranked: [
     "Your score is off the leaderboards",
-    "A moderator has looked at this game, and decided that it doesn't count for them.",
+    "A moderator has looked at this game, and decided that it doesn't count.",
   ],
   released: ["Your score counts", "A moderator has looked at this game, and let it stand."],
 };

@@ -1,5 +1,6 @@
 // The moderators' page. Its section, or the file that is open, is in the address.
 
+import { noteRecord } from "../admin/acting.js";
 import { activityReport } from "../admin/activity.js";
 import { admin } from "../admin/api.js";
 import { clubFile, matchFile, playerFile } from "../admin/files.js";
@@ -66,7 +67,7 @@ export default async function adminPage({ query, signal }) {
   const shown = Object.keys(SECTIONS).find((name) => name === query.get("show")) ?? "reports";
   const draw = async () => {
     // The rules come from the game service, and the status must show while that is down.
-    if (file || shown !== "status") await loadRules();
+    if (file || shown !== "status") await Promise.all([loadRules(), noteRecord()]);
     if (file) return file[1](query.get(file[0]) ?? "", me.id);
     return SECTIONS[shown][1](me.id, signal, query);
   };

@@ -42,7 +42,7 @@ function openReport(title, reasons, subject, chooser) {
       const reason = [chosen, words.text()].filter(Boolean).join(": ");
       await post("/reports", { ...subject(), reason });
     },
-    done: () => toast("Thank you. A moderator will look at it."),
+    done: () => toast("Thank you. The moderators have your report."),
   });
 }
 

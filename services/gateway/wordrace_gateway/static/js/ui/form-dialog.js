@@ -41,6 +41,12 @@ export function formDialog(title, fields, { action, look = "primary", submit, do
   const cancel = button("", "Cancel", () => box.close());
   const box = dialog(
     title,
-    h("form", { class: "stack", onsubmit }, fields, error, h("div", "actions", send, cancel)),
+    h(
+      "form",
+      { class: "stack", onsubmit, oninput: () => fill(error) },
+      fields,
+      error,
+      h("div", "actions", send, cancel),
+    ),
   );
 }
