@@ -66,6 +66,17 @@ async def test_long_work_that_fills_a_network_s_part_leaves_room_for_short_and_f
     assert await at("a", code_of(turns.run(chore.work(), "replays", 1700))) is None
 
 
+async def test_work_that_has_not_begun_in_time_is_refused_and_begun_work_goes_on(monkeypatch):
+    now_s, turns, chore = 0, share.Share(), Chore()
+    monkeypatch.setattr(share, "SLICE_S", 0)
+    monkeypatch.setattr(share, "monotonic", lambda: now_s)
+    begun, behind = (at("a", code_of(turns.run(chore.work(), "deals", ms))) for ms in (1, 500))
+    await at("b", turns.run(slices(3, "other", []), "deals", 1))
+    now_s, chore.stopped = share.MAX_WAIT_S + 1, True
+    assert await asyncio.gather(begun, behind) == [None, "rate_limited"]
+    assert turns._backlog.total == 0
+
+
 async def test_work_that_fails_or_is_abandoned_stops_nobody_else_s():
     turns, chore = share.Share(), Chore()
     first, second = (at("a", turns.run(chore.work(), "deals", 1, "key")) for _ in range(2))

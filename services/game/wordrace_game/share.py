@@ -5,6 +5,7 @@ queued. Networks take turns, and within one network short work goes ahead of lon
 """
 
 import asyncio
+import math
 from collections.abc import Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ from .rules.work import T, Work
 MAX_BACKLOG_MS = 4000
 # No estimate counts for more, so the longest replay still gets in when little else is waiting.
 MAX_COST_MS = 1000
+# Estimates are wrong on a busy machine. Work that hasn't begun by now is refused after all, while
+# its gateway is still waiting for an answer.
+MAX_WAIT_S = 4
 SLICE_S = 0.001
 # What a caller then does with the result, such as storing it, counts against the share too.
 AFTERMATH_S = 0.001
@@ -31,6 +35,8 @@ RACING_S = 1.0
 
 # The network for which the command being served was sent. It is empty for the worker's own work.
 current_origin: ContextVar[str] = ContextVar("current_origin", default="")
+
+_NO_ROOM: Any = object()
 
 
 @dataclass(slots=True)
@@ -41,6 +47,8 @@ class _Job:
     rank: float
     key: Hashable
     done: asyncio.Future[Any]
+    # For work that may be refused and has yet to begin.
+    late_at_s: float = math.inf
 
 
 class Share:
@@ -67,11 +75,14 @@ class Share:
         Work needs room for twice its cost, so that the long never crowds out the short.
         """
         cost_ms, job = min(cost_ms, MAX_COST_MS), self._by_key.get(key)
-        if job is None and 2 * cost_ms > self._backlog.room_for(current_origin.get()):
+        if job is None and 2 * cost_ms <= self._backlog.room_for(current_origin.get()):
+            job = self._queue(work, cost_ms, key)
+            job.late_at_s = monotonic() + MAX_WAIT_S
+        result: T = await asyncio.shield(job.done) if job else _NO_ROOM
+        if result is _NO_ROOM:
             self.note_refusal(what)
             detail = f"The server has too many {what} to make just now. Try again in a moment."
             raise Refusal(429, "rate_limited", detail)
-        result: T = await asyncio.shield((job or self._queue(work, cost_ms, key)).done)
         return result
 
     async def run_promised(self, work: Work[T]) -> T:
@@ -99,7 +110,10 @@ class Share:
         try:
             while self._turns:
                 job, began_s = self._turns.take(), monotonic()
-                finished = _advance(job, began_s + SLICE_S)
+                if late := began_s > job.late_at_s:
+                    job.done.set_result(_NO_ROOM)
+                job.late_at_s = math.inf
+                finished = late or _advance(job, began_s + SLICE_S)
                 if finished:
                     self._backlog.give_back(job.origin, job.cost_ms)
                     self._by_key.pop(job.key, None)
@@ -107,7 +121,9 @@ class Share:
                     self._turns.put(job.origin, job, job.rank)
                 now_s = monotonic()
                 racing = now_s - self._moved_at_s < RACING_S
-                await asyncio.sleep(racing * (now_s - began_s) + finished * AFTERMATH_S)
+                await asyncio.sleep(
+                    racing * (now_s - began_s) + (finished and not late) * AFTERMATH_S
+                )
         finally:
             self._running = False
 

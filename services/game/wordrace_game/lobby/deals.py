@@ -7,7 +7,8 @@ from ..rules.game import Fields
 from ..rules.rulebook import Rulebook
 from ..share import Share
 
-DEAL_COST_MS = 4
+# With its rests, and with storing its match.
+DEAL_COST_MS = 8
 MAX_DAILIES_CACHED = 2000
 
 
