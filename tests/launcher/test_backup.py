@@ -94,6 +94,11 @@ def test_every_kept_backup_still_opens_even_on_a_cluster(file, new_stack, monkey
         assert [seat["score"] for seat in seats] == scores
     inbox = api(stack.url, "GET", "/me/inbox", player=expected["player"])["items"]
     assert [[item["id"], item["read"]] for item in inbox] == expected.get("inbox", [])
+    for path, kept in expected.get("moderation", {}).items():
+        rows = api(stack.url, "GET", f"/admin/{path}", player=expected["player"])[path]
+        assert [{key: row[key] for key in ("id", "at", "reason")} for row in rows] == [
+            {key: row[key] for key in ("id", "at", "reason")} for row in kept
+        ]
     assert deal_of(stack.url, "Newcomer", expected["date"]) == expected["deal"]
 
 

@@ -12,7 +12,7 @@ from tests.leaderboard.rig import open_rig
 from tests.support.environment import CHECKOUT
 from wordrace_game.verify import read_record, verify
 from wordrace_shared.contracts.commands import GetRecord, Look
-from wordrace_shared.contracts.queries import GetInbox, GetSeason
+from wordrace_shared.contracts.queries import GetInbox, GetLeaderboard, GetRatingBoard, GetSeason
 from wordrace_shared.contracts.tournament_commands import LookAtTournament
 from wordrace_shared.nats.game_link import GameLink
 from wordrace_shared.wire.clubs import SeasonEntry
@@ -22,6 +22,7 @@ from wordrace_shared.wire.tournaments import Tournament
 
 LOG = CHECKOUT / "tests/fixtures/logs/events-2-tournament.jsonl"
 LOBBIES = CHECKOUT / "tests/fixtures/logs/events-3-lobbies.jsonl"
+REVIEWS = CHECKOUT / "tests/fixtures/logs/events-4-reviews.jsonl"
 RECORD = CHECKOUT / "tests/fixtures/records/format-2-tournament.json"
 
 
@@ -94,3 +95,32 @@ async def test_the_kept_lobbies_show_the_same_seats_series_and_inboxes(new_stack
         for player_id, wanted in kept["inboxes"].items():
             items = (await rig.ask(GetInbox(player_id), Inbox)).items
             assert [[item.kind, item.state, item.match_id] for item in items] == wanted != []
+
+
+async def test_the_kept_reviews_give_the_same_board_and_ratings(new_stack):
+    kept = json.loads(REVIEWS.with_suffix(".json").read_bytes())
+    assert [review for *_, review in kept["reviews"]] == [
+        "released",
+        "unranked",
+        "released",
+        "held",
+    ]
+    assert [race["rating_note"] for race in kept["races"]] == [None, None, "met_twice"]
+    stack = new_stack(gateways=0, now=dt.datetime.fromisoformat(kept["now"]))
+    async with open_rig(stack) as rig:
+        await rig.append(*histories(REVIEWS))
+        game = GameLink(rig.bus)
+
+        async def look(*about):
+            return msgspec.json.decode(await game.ask_json(Look(*about)))
+
+        for *about, review in kept["reviews"]:
+            assert (await look(*about))["seats"][0]["review"] == review
+        for race in kept["races"]:
+            assert holds(await look(race["id"], None), race)
+        await rig.settle()
+        board = await rig.ask(GetLeaderboard("suit_spell", "daily", "standard"), dict)
+        ratings = await rig.ask(GetRatingBoard("suit_spell", "standard"), dict)
+    assert holds(board, kept["board"]) and len(board["entries"]) == 1
+    assert holds(ratings, kept["ratings"])
+    assert [entry["games"] for entry in ratings["entries"]] == [2, 2]
