@@ -17,10 +17,12 @@ from tests.bench import (
     history,
     memory,
     moves,
+    neighbours,
     plot,
     ranks,
     rebuilds,
     rig,
+    stored,
     tournaments,
     waits,
 )
@@ -32,6 +34,8 @@ PARTS = {
     "latency": lambda options: moves.latency(options.runs),
     "fanout": lambda options: moves.fanout(options.runs),
     "tournament": lambda options: tournaments.measure(options.runs),
+    "neighbours": lambda options: neighbours.measure(options.runs),
+    "stored": lambda _: stored.measure(),
     "appends": lambda options: appends.measure(options.runs),
     "sockets": lambda _: memory.sockets(),
     "ranks": lambda _: ranks.measure(),
@@ -54,6 +58,9 @@ AT_MOST = {
     "tournament_growth": 1.5,
     "tournament_p99_ms": 100,
     "tournament_first_letter_ms": 250,
+    "worst_neighbour_p99_ms": 100,
+    "school_in_s": 60,
+    "stored_vs_counted": 1.0,
 }
 
 

@@ -14,7 +14,7 @@ from websockets.asyncio.client import connect
 from tests.bench import rig
 from tests.launcher.serving import SERVE_DEFAULTS, api, serving
 from tests.rules.measure import hinted
-from tests.rules.support import UNSAID
+from tests.rules.newest import UNSAID
 from tests.support.stack import scratch_folder
 from wordrace_game.rules.game import Terms
 from wordrace_game.rules.unsaid.moves import Drop
@@ -50,13 +50,13 @@ async def _columns_to_survive(stack, match_id):
     return columns if len(columns) == LONG_GAME_MOVES else None
 
 
-async def _play_long_game(stack, player):
+async def play_long_game(stack, site, player):
     for _ in range(LONG_GAME_TRIES):
         match_id = api(stack.url, "POST", "/matches", ENDLESS, player)["id"]
         if columns := await _columns_to_survive(stack, match_id):
             break
     assert columns, "No game lasted."
-    url = f"{stack.url.replace('http', 'ws')}/api/v1/matches/{match_id}/ws"
+    url = f"{site.replace('http', 'ws')}/api/v1/matches/{match_id}/ws"
     signed = {"Authorization": f"Bearer {player['token']}"}
     async with connect(url, additional_headers=signed, proxy=None) as socket:
         for n, column in enumerate(columns):
@@ -89,7 +89,7 @@ def cold_game(runs):
     with rig.wordrace() as server:
         stack, taken = server.stack, []
         player = api(stack.url, "POST", "/players", {})
-        long_id = uvloop.run(_play_long_game(stack, player))
+        long_id = uvloop.run(play_long_game(stack, stack.url, player))
         other_id = api(stack.url, "POST", "/matches", ENDLESS, player)["id"]
         for _ in range(runs):
             stack.games[0].stop()

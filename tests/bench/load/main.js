@@ -3,7 +3,9 @@
 
 import { createInterface } from "node:readline";
 
+import { crowdOrders } from "./crowds.js";
 import { openLanes, playLanes } from "./lanes.js";
+import { startNeighbours } from "./neighbours.js";
 import { several, sleep, until } from "./race.js";
 import * as tournaments from "./tournaments.js";
 import { api, newMatch, newPlayer, watch } from "./wordrace.js";
@@ -15,6 +17,7 @@ let lanes = [];
 const clubs = {};
 let lobbies = [];
 let spectators = [];
+let stopNeighbours;
 
 const orders = {
   async open_lanes(count, movesEach) {
@@ -41,6 +44,14 @@ const orders = {
   },
 
   // The rest are for Wordrace alone.
+
+  ...crowdOrders(url),
+
+  async start_neighbours(count) {
+    stopNeighbours = await startNeighbours(url, count);
+  },
+
+  stop_neighbours: () => stopNeighbours(),
 
   /** Seats two new players in each of `count` races, and opens their sockets on another gateway. */
   async open_sockets(count, socketUrl) {

@@ -9,7 +9,7 @@ const SNAPSHOT = Buffer.from('{"type":"snapshot"');
 const SPECTATORS_AT_AN_ADDRESS = 50;
 
 /** Resolves once the socket is open. Only snapshots are parsed, to leave the cores to the server. */
-function follow(url, path, options, onSnapshot) {
+export function follow(url, path, options, onSnapshot) {
   const socket = new WebSocket(`${url.replace("http", "ws")}/api/v1${path}/ws`, options);
   const follower = { socket, frames: 0, bytes: 0, leaving: false };
   socket.on("close", (code) => {
