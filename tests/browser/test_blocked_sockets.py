@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 from tests.browser.looks import inspect, photograph
 from tests.browser.night import UNSAID, Night
 from tests.browser.play import await_letter, follow, heading
-from wordrace_gateway.limits import MAX_SOCKETS_PER_PLAYER
+from wordrace_gateway.limits import SOCKETS_PER_PLAYER
 
 BLAME = "a proxy is dropping WebSockets"
 FAILURES = ("WebSocket connection", "net::ERR_", "status of 502", "status of 429", "status of 403")
@@ -98,7 +98,7 @@ def test_no_proxy_is_blamed_for_a_limit_or_for_a_server_that_is_down(
     socket_url = f"ws{stack.url.removeprefix('http')}/api/v1/matches/{match_id}/ws"
     token = {"Authorization": f"Bearer {player.token}"}
     with contextlib.ExitStack() as held:
-        for _ in range(MAX_SOCKETS_PER_PLAYER):
+        for _ in range(SOCKETS_PER_PLAYER.most):
             held.enter_context(connect(socket_url, additional_headers=token, proxy=None))
         address = f"{proxy.mount(stack)}/m/{match_id}"
         page = visit(address, player, before=recording, tolerate=[*FAILURES, "status of 503"])
