@@ -228,7 +228,7 @@ def deals():
     return [p.new_match("suit_spell", MODES[n % 2], "standard", n) for n in range(20)]
 
 
-@pytest.mark.parametrize(("after_ms", "verdict"), [(130, True), (599, True), (600, False)])
+@pytest.mark.parametrize(("after_ms", "verdict"), [(130, True), (449, True), (450, False)])
 def test_the_best_play_is_held_if_it_comes_at_once(deals, after_ms, verdict):
     for match in deals:
         seat = one_play(match, plays_of(match)[0].cards, after_ms)
@@ -258,7 +258,7 @@ def test_plays_that_arrive_together_are_held_only_at_the_start(deals, first_ms, 
 def test_a_quick_hint_or_done_is_not_a_quick_play(deals):
     table = p.Table(deals[0])
     table.move(suit_spell.Hint, "vowels", after_ms=100)
-    table.move(suit_spell.Play, plays_of(deals[0])[0].cards, after_ms=550)
+    table.move(suit_spell.Play, plays_of(deals[0])[0].cards, after_ms=400)
     table.move(suit_spell.Done, after_ms=0)
     assert not too_quick(table.match, table.seat)
 

@@ -7,7 +7,8 @@ from ..work import Work
 from .moves import Play
 from .position import Position
 
-THOUGHT_MS = 600
+# Less than it takes to drum in five cards blindly, which now and then spells a high word.
+THOUGHT_MS = 450
 # Shorter words turn up by luck, and no deal's best play is one.
 FEWEST_CARDS = 5
 NEAR_BEST_PERCENT = 70
