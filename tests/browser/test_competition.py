@@ -49,10 +49,11 @@ def test_a_quick_match_is_rated_listed_and_shown_on_tv(new_stack, visit, person)
     expect(other.locator(".match-list li")).to_contain_text(["Ada"])
     inspect(other, "watch")
 
-    following = rival.create(listed=True, bots=["novice"])
+    # The clock ends it, since a newcomer's forfeit would earn the winner nothing.
     rival.move(match_id, "drop", column=0)
-    rival.move(match_id, "resign")
     player.drop(match_id)
+    stack.advance(241)
+    following = rival.create(listed=True, bots=["novice"])
     heading(page, "You win!")
     change = player.seat(match_id)["rating_change"]
     expect(page.locator(".rating-change").first).to_contain_text(f"+{change}")
