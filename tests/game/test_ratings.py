@@ -8,7 +8,7 @@ from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts import ratings
 from wordrace_shared.contracts.events import Finished, Skill
 from wordrace_shared.contracts.ids import new_id
-from wordrace_shared.wire.moves import Drop, Resign
+from wordrace_shared.wire.moves import Done, Drop, Hold, Resign
 
 ESTABLISHED = Skill(1_500_000, 100_000, 9)
 DAY_MS = 24 * 3_600_000
@@ -27,10 +27,15 @@ class Ladder:
             self.rig.now_ms += 14_000 * (actor is winner)
         assert match["status"] == "countdown"
         self.rig.now_ms += 3000
-        moves = {"played": [Drop(0, 0)], "resigned": [Resign(0)]}.get(ending, [])
-        for actor, move in [(winner, Drop(0, 0))] * (ending != "nobody") + [
-            (loser, m) for m in moves
-        ]:
+        moves = {
+            "resigned at once": [Resign(0)],
+            "played": [Drop(0, 0)],
+            "resigned": [Resign(0)],
+            "idle": [Hold(0)],
+        }.get(ending, [])
+        for actor, move in [(winner, Drop(0, 0))] * (
+            ending not in ("nobody", "resigned at once")
+        ) + [(loser, m) for m in moves]:
             self.rig.now_ms += 1000
             await self.worker.move(match, actor, move)
         self.rig.now_ms += 240_000
@@ -51,7 +56,7 @@ def changes(match):
 
 
 async def test_five_new_guests_who_forfeit_raise_no_rating(ladder):
-    for ending in ("resigned", "absent", "resigned", "resigned", "resigned"):
+    for ending in ("resigned", "absent", "idle", "resigned", "resigned"):
         match = await ladder.race(ANN, guest := cmd.Actor(new_id()), ending)
         assert (match["winners"], match["rating_note"], changes(match)) == (
             [0],
@@ -60,6 +65,23 @@ async def test_five_new_guests_who_forfeit_raise_no_rating(ladder):
         )
         assert ladder.skills[guest].games == 0
     assert ladder.skills[ANN] == ratings.NEW_SKILL
+
+
+@pytest.mark.parametrize("first_plays", [True, False])
+def test_a_newcomer_who_locks_suit_spell_with_no_word_has_forfeited(first_plays):
+    race = OfflineMatch("suit_spell", rated=True).racing()
+    if first_plays:
+        race.play_out(0, "master")
+    for number in range(first_plays, 2):
+        race.move(number, Done(0))
+    assert race.view()["rating_note"] == "forfeit"
+    assert changes(race.view()) == [0, -111 * first_plays]
+
+
+async def test_a_newcomer_who_wins_with_no_move_has_not_forfeited(ladder):
+    ladder.skills[BEN] = ESTABLISHED
+    match = await ladder.race(ANN, BEN, "resigned at once")
+    assert match["rating_note"] is None and changes(match)[0] > 0
 
 
 async def test_an_established_player_s_forfeit_counts_as_any_loss(ladder):

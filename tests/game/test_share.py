@@ -12,6 +12,7 @@ from wordrace_game.lobby import bot_seats
 from wordrace_game.rules.suit_spell.game import SuitSpell
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.contracts.ratings import NEW_SKILL
 from wordrace_shared.wire.matches import NewMatch
 from wordrace_shared.wire.moves import Drop, Hint, Resign
 
@@ -85,6 +86,39 @@ async def test_work_that_fails_or_is_abandoned_stops_nobody_else_s():
     first.cancel()
     chore.stopped = True
     assert await code_of(second) is None
+
+
+async def test_a_long_match_loads_ahead_of_its_network_s_work_and_for_a_move_outside_the_share():
+    turns, chore = share.Share(), Chore()
+    endless = at("a", turns.run_promised(chore.work()))
+    await at("a", turns.wait_turn())
+
+    async def for_a_move():
+        turns.note_move()
+        turns._queue = None
+        await turns.wait_turn()
+
+    await at("a", for_a_move())
+    chore.stopped = True
+    await endless
+
+
+async def test_a_quick_match_does_not_wait_behind_its_network_s_work(rig):
+    worker, chore = await rig.worker(), Chore()
+    endless = at("a", worker.handlers.share.run_promised(chore.work()))
+    match = await worker.ask(cmd.Seek(ANN, "suit_spell", "standard", NEW_SKILL, origin="a"))
+    chore.stopped = True
+    await endless
+    assert match["status"] == "waiting"
+
+
+async def test_no_cursor_lets_a_replay_share_the_run_of_the_evidence(rig):
+    worker = await rig.worker()
+    match = await worker.create(ANN, mode="endless")
+    await worker.move(match, ANN, Resign(0))
+    replay = code_of(worker.ask(cmd.GetReplay(match["id"], "evidence")))
+    evidence, refusal = await asyncio.gather(worker.ask(cmd.GetEvidence(match["id"])), replay)
+    assert (len(evidence["house_bots"]), refusal) == (3, "bad_cursor")
 
 
 async def test_a_crowd_s_daily_is_dealt_once(rig, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 
 from tests.game.evening import Evening, players
 from tests.game.rig import code_of
+from wordrace_game.hosting import conductor
 from wordrace_game.hosting.agendas import MAX_OPEN
 from wordrace_game.hosting.tournament_store import tournament_key
 from wordrace_game.tournament.schedule import next_start_ms
@@ -120,6 +121,22 @@ async def test_of_two_that_start_at_once_on_two_workers_one_waits(rig):
     starts = (code_of(each.order(tcmd.StartRound, 1)) for each in (first, second))
     assert set(await asyncio.gather(*starts)) == {None, "tournament_under_way"}
     assert {(await each.advance())["status"] for each in (first, second)} == {"playing", "waiting"}
+
+
+async def test_a_public_repeat_that_is_seldom_played_ends_too(rig, monkeypatch):
+    monkeypatch.setattr(conductor, "MAX_UNPLAYED_IN_PUBLIC", 5)
+    monkeypatch.setattr(conductor, "FORGIVEN_BY_PLAYING", 2)
+    evening = await Evening.make(rig, starts_at=in_s(rig, HOUR_S), repeat="hourly", public=True)
+    for played in (False, False, False, False, True, False, False, False):
+        (waiting,) = (await evening.agenda())["tournaments"]
+        evening = evening.other(waiting["id"])
+        for player_id in TWO if played else ():
+            await evening.join(player_id)
+        rig.now_ms = to_ms(dt.datetime.fromisoformat(waiting["starts_at"]))
+        await evening.advance()
+        if played:
+            await evening.advance(HOUR_S / 2)
+    assert (await evening.agenda())["tournaments"] == []
 
 
 @pytest.mark.parametrize(("public", "still_open"), [(False, 0), (True, 1)])

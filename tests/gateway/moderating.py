@@ -1,6 +1,6 @@
 """Moderators, scripts and boards, for tests."""
 
-from tests.gateway.clients import until
+from tests.gateway.clients import WAIT_S, until
 from tests.gateway.host import run_admin
 from tests.rules.newest import SUIT_SPELL
 from wordrace_shared.wire.suit_spell import Card
@@ -23,16 +23,21 @@ async def undo(moderator, action):
     return await moderator.post(f"admin/actions/{action['id']}/undo")
 
 
-async def play_best(player, match):
-    """The deal's best play, as soon as a script can find it."""
+async def play_best(player, match, stack=None):
+    """The deal's best play. With `stack`, its clock is set back, so that it takes no time."""
     best = SUIT_SPELL._best_plays(tuple(Card(**card) for card in match["deal"]))[0]
     move = {"n": 0, "type": "play", "cards": best.cards}
-    return await player.post(f"matches/{match['id']}/moves", move)
+    if stack:
+        stack.advance(-WAIT_S)
+    played = await player.post(f"matches/{match['id']}/moves", move)
+    if stack:
+        stack.advance(WAIT_S)
+    return played
 
 
-async def daily(player):
+async def daily(player, stack=None):
     match = await player.post("matches", {"game": "suit_spell", "mode": "daily"})
-    await play_best(player, match)
+    await play_best(player, match, stack)
     return match["id"]
 
 

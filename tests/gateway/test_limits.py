@@ -131,6 +131,10 @@ async def test_an_exempt_network_has_no_limits_of_an_address_but_its_players_kee
     )
     player = Client(stranger.url, made[0].json()["token"])
     assert await allowed_before_refusal(lambda: player.request("POST", "me/link", None, inside), 40)
+    match = await player.request("POST", "matches", {"game": "unsaid", "mode": "endless"}, inside)
+    async with player.watch(match.json()["id"], headers=inside) as watcher:
+        await watcher.send(drop(0))
+        assert (await watcher.answer())["type"] == "ack"
 
 
 async def test_matches_previews_sign_ins_and_account_changes_each_have_a_rate(ann):

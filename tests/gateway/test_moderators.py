@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gateway.clients import Client
+from tests.gateway.clients import Client, until
 from tests.gateway.evenings import new_party, reading
 from tests.gateway.host import run_admin
 from tests.gateway.moderating import BOARD, act, daily, new_moderator, row_on, undo
@@ -171,7 +171,7 @@ async def test_a_closed_club_is_shut_to_all_and_comes_back_whole(
     member, code = party.members[0].at(stack.urls[1]), party.club["code"]
     lobby = await party.lobby()
     done = await act(moderator, "close_club", club_id=party.club["id"])
-    for path in (party.path, f"club-codes/{code}"):
+    for path in (party.path, f"club-codes/{code}", lobby):
         assert await member.refused("GET", path) == (403, "club_shut")
     assert await ann.refused("POST", "clubs/join", {"code": code}) == (404, "unknown_club")
     assert await ann.refused("GET", party.path) == (
@@ -179,8 +179,13 @@ async def test_a_closed_club_is_shut_to_all_and_comes_back_whole(
     )
     assert (await party.owner.request("POST", f"{lobby}/start", {"round": 1})).status_code == 404
     assert (await member.get("me/clubs"))["clubs"] == []
-    await reading(member, lobby, lambda seen: seen["status"] == "cancelled")
+
+    async def called_off():
+        return "waiting" not in await run_admin(stack, "club", code)
+
+    await until(called_off)
     await undo(moderator, done)
+    assert (await member.get(lobby))["status"] == "cancelled"
     assert (await member.get(party.path))["members"] == 3
     await party.lobby()
 
@@ -196,6 +201,16 @@ async def test_a_moderator_s_look_into_a_private_club_is_recorded(stack, strange
     assert len((await moderator.get(f"admin/{party.path}"))["members"]) == 3
     readings = await run_admin(stack, "club", party.club["code"])
     assert readings.count(f"{moderator.name} ({moderator.id})") == 1
+
+
+async def test_a_moderator_can_t_void_a_rival_s_round(stack, stranger):
+    party = await new_party(stranger)
+    _, (_, rival_s) = await party.evening(stack)
+    await run_admin(stack, "moderator", party.members[0].id)
+    assert await refused(party.members[0], "void", match_id=rival_s.split("/")[1]) == (
+        403,
+        "not_allowed",
+    )
 
 
 async def test_search_finds_by_part_of_a_name_an_id_a_code_or_a_link(stack, stranger, moderator):
@@ -219,6 +234,7 @@ async def test_search_finds_by_part_of_a_name_an_id_a_code_or_a_link(stack, stra
 
 
 async def test_each_bad_action_is_refused_and_leaves_no_line(ann, moderator):
+    with_bot = await ann.challenge(bots=["novice"])
     before = await moderator.get("admin/actions")
     for action, about, wanted in [
         ("ban", {}, (400, "bad_request")),
@@ -230,6 +246,7 @@ async def test_each_bad_action_is_refused_and_leaves_no_line(ann, moderator):
         ("void", {"match_id": new_id()}, (404, "unknown_match")),
         ("rename", {"player_id": ann.id}, (400, "bad_name")),
         ("rename", {"player_id": ann.id, "name": moderator.name}, (409, "name_taken")),
+        ("unrank", {"player_id": "housenovice", "match_id": with_bot}, (409, "not_ranked")),
         ("unrank", {"player_id": ann.id, "match_id": await ann.endless()}, (409, "not_ranked")),
     ]:
         assert await refused(moderator, action, **about) == wanted, (action, about)

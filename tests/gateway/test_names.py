@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordrace_gateway.players import guest_names, names
+from wordrace_gateway.players import guest_names, names, obscenities
 from wordrace_shared.contracts.errors import Refusal
 
 
@@ -209,3 +209,11 @@ def test_a_name_is_judged_by_tables_newer_than_this_pythons():
 
 def test_a_number_never_cuts_an_emoji_in_two():
     assert names.numbered("x" * 29 + FAMILY * 3, 2).text == "x" * 29 + FAMILY + " 2"
+
+
+@pytest.mark.parametrize("sign", ["\ufdfa", "\u33c2", "\u24b3"])
+def test_a_name_of_signs_that_stand_for_many_words_takes_few_comparisons(sign, monkeypatch):
+    runs = []
+    monkeypatch.setattr(obscenities, "_spells_phrase", runs.append)
+    names.checked(sign * 20 + "passXIx*x1!")
+    assert 0 < len(runs) < 1000

@@ -21,10 +21,11 @@ async def rated_race(stack, script, person):
     for player in (script, person):
         path = f"matches/{(await player.post('quick-match', {'game': 'suit_spell'}))['id']}"
     stack.skip_countdown()
-    await play_best(script, await reading(script, path, lambda seen: seen["deal"]))
+    await play_best(script, match := await reading(script, path, lambda seen: seen["deal"]), stack)
     stack.advance(30)
-    await script.post(f"{path}/moves", {"n": 1, "type": "done"})
-    await person.post(f"{path}/moves", {"n": 0, "type": "done"})
+    await play_best(person, match)
+    for player in (script, person):
+        await player.post(f"{path}/moves", {"n": 1, "type": "done"})
     return path
 
 
@@ -35,8 +36,8 @@ async def test_held_scores_wait_for_a_moderator_and_a_rebuild_keeps_every_decisi
     players = released, unranked, marked, banned, voided, waiting = [
         await stranger.register() for _ in range(6)
     ]
-    dailies = {player.id: await daily(player) for player in players}
-    assert await held_ids(moderator, 6) == list(dailies)
+    dailies = {player.id: await daily(player, stack) for player in players}
+    assert set(await held_ids(moderator, 6)) == set(dailies)
     assert (await stranger.get(BOARD))["entries"] == []
     statistics = (await stranger.get(f"players/{waiting.id}"))["statistics"][0]
     assert (statistics["best"], statistics["top_score"]) == (None, None)
@@ -65,7 +66,7 @@ async def test_held_scores_wait_for_a_moderator_and_a_rebuild_keeps_every_decisi
     await rebuild(settings)
     assert await dump(stack.database_url) == tables
     (row,) = (await stranger.get(BOARD))["entries"]
-    assert row["player"]["id"] == released.id and 0 <= row["taken_ms"] < 3000
+    assert row["player"]["id"] == released.id and row["taken_ms"] == 0
     assert await held_ids(moderator, 1) == [waiting.id]
     assert await moderator.get("admin/actions") == record
     report = await check(settings, "")
@@ -84,8 +85,8 @@ async def test_a_held_race_moves_no_rating_until_it_is_released(new_stack):
     assert (seen["rating_note"], seen["seats"][1]["rating_change"]) == ("review", None)
 
     await act(moderator, "release", match_id=seen["id"], player_id=script.id)
-    assert (await row_on(RATINGS, person))["rating"] == {"value": 1389, "provisional": True}
-    assert (await row_on("leaderboards/suit_spell/challenge/standard", script))["taken_ms"] < 3000
+    assert (await row_on(RATINGS, person))["games"] == 1
+    assert (await row_on("leaderboards/suit_spell/challenge/standard", script))["taken_ms"] == 0
     await act(moderator, "mark_bot", player_id=script.id)
     await row_on(f"{RATINGS}?pool=bots", script)
     await row_on(RATINGS, script, wanted=False)

@@ -35,6 +35,7 @@ RACING_S = 1.0
 
 # The network for which the command being served was sent. It is empty for the worker's own work.
 current_origin: ContextVar[str] = ContextVar("current_origin", default="")
+_serving_move: ContextVar[bool] = ContextVar("serving_move", default=False)
 
 _NO_ROOM: Any = object()
 
@@ -63,7 +64,9 @@ class Share:
         metrics.BACKLOG.set_function(lambda: self._backlog.total / 1000)
 
     def note_move(self) -> None:
+        """The command being served is a player's move."""
         self._moved_at_s = monotonic()
+        _serving_move.set(True)
 
     def note_refusal(self, what: str) -> None:
         metrics.REFUSED.labels(what).inc()
@@ -71,6 +74,8 @@ class Share:
 
     async def run(self, work: Work[T], what: str, cost_ms: int, key: Hashable = None) -> T:
         """Refuses at once if there is no room. All who ask under one `key` meanwhile share a run.
+
+        So a key starts with the kind of work, which no user's text can then pass for.
 
         Work needs room for twice its cost, so that the long never crowds out the short.
         """
@@ -91,12 +96,16 @@ class Share:
         return result
 
     async def wait_turn(self) -> None:
-        """For a caller that does a slice of work itself."""
-        await self.run_promised(_ for _ in ())
+        """For a caller that does a slice of work itself, and holds a lock that a move may need."""
+        if _serving_move.get():
+            await asyncio.sleep(0)
+        else:
+            await asyncio.shield(self._queue((_ for _ in ()), 0, None, first=True).done)
 
-    def _queue(self, work: Work[Any], cost_ms: int, key: Hashable) -> _Job:
+    def _queue(self, work: Work[Any], cost_ms: int, key: Hashable, *, first: bool = False) -> _Job:
         done = asyncio.get_running_loop().create_future()
-        job = _Job(work, current_origin.get(), cost_ms, monotonic() + cost_ms / 500, key, done)
+        rank = 0 if first else monotonic() + cost_ms / 500
+        job = _Job(work, current_origin.get(), cost_ms, rank, key, done)
         self._backlog.take(job.origin, cost_ms)
         self._turns.put(job.origin, job, job.rank)
         if key is not None:

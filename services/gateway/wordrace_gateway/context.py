@@ -32,7 +32,7 @@ from .clubs.lookups import Lookups
 from .clubs.outbox import Outbox
 from .clubs.records import Recorder
 from .limit_settings import limiter_from, networks
-from .limits import Exempt
+from .limits import EXEMPT_ORIGIN, Exempt
 from .moderation.desk import Desk
 from .moderation.overview import Overview
 from .players import tokens
@@ -113,7 +113,7 @@ class Gateway:
         """Every gateway makes the same of an address, and nobody can work the address out."""
         key = self.credentials.signing_key or b""
         origin = hashlib.blake2b(address.encode(), digest_size=6, key=key).hexdigest()
-        return Exempt(origin) if isinstance(address, Exempt) else origin
+        return EXEMPT_ORIGIN + origin if isinstance(address, Exempt) else origin
 
     async def new_token(self, player_id: str) -> str:
         return tokens.new_token(self.credentials.signing_key or await self._fetch_key(), player_id)

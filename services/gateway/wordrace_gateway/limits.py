@@ -96,6 +96,10 @@ class Exempt(str):
     __slots__ = ()
 
 
+# What an exempt address's origin starts with. Origins are sent and logged, so they are plain text.
+EXEMPT_ORIGIN = "exempt-"
+
+
 class Limiter:
     """Token buckets, each kept as the one time at which it will be full again.
 

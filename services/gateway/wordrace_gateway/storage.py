@@ -13,7 +13,7 @@ import humanize
 from wordrace_shared.contracts.games import HOUSE_BOTS
 from wordrace_shared.runtime.trouble_log import CrowdLog
 
-from .limits import STORED_KB, Exempt, Limiter, RateLimited
+from .limits import EXEMPT_ORIGIN, STORED_KB, Limiter, RateLimited
 
 MOVE_KB = 0.25
 # Any write that names no size of its own.
@@ -23,8 +23,9 @@ SEAT_KB = 6.0
 BOT_MOVES_KB = 15.0
 # A lobby notes each time that its host comes and goes.
 LOBBY_KB = 20.0
-# Years of tournaments that nobody comes to.
+# The most tournaments that a repeat makes with nobody there, and those that playing one earns it.
 REPEAT_KB = 2000.0
+PUBLIC_REPEAT_ENTRY_KB = 50.0
 
 # Only moves may use the last of the allowance, so that the races under way can finish.
 _KEPT_FOR_MOVES = 1 / 9
@@ -57,6 +58,8 @@ class StorageMeter:
         self._crowd_log = CrowdLog("storage_limit_reached", period_s=600)
 
     def spend(self, origin: str, kb: float) -> None:
+        if not self._counts(origin):
+            return
         try:
             keep = 0 if kb == MOVE_KB else _KEPT_FOR_MOVES
             self._limiter.spend(STORED_KB, origin, kb, keep=keep)
@@ -66,13 +69,16 @@ class StorageMeter:
         self._note(origin, kb)
 
     def add(self, origin: str, kb: float) -> None:
-        """For what a write turned out to cost beyond what it was let in for."""
-        self._limiter.owe(STORED_KB, origin, kb)
-        self._note(origin, kb)
+        """For what a write turned out to cost beyond what it was let in for, which may be less."""
+        if self._counts(origin):
+            self._limiter.owe(STORED_KB, origin, kb)
+            self._note(origin, kb)
+
+    def _counts(self, origin: str) -> bool:
+        return self._limiter.enabled and not origin.startswith(EXEMPT_ORIGIN)
 
     def _note(self, origin: str, kb: float) -> None:
-        room = origin in self._untold or len(self._untold) < _MAX_UNTOLD
-        if room and self._limiter.enabled and type(origin) is not Exempt:
+        if origin in self._untold or len(self._untold) < _MAX_UNTOLD:
             self._untold[origin] += kb
 
     def take_untold(self) -> dict[str, float]:

@@ -45,7 +45,7 @@ class RoundPlan(Struct, frozen=True):
 
 
 class Series(Struct, frozen=True):
-    """What the tournaments of one repeat share. `unplayed` counts those in a row before this."""
+    """What the tournaments of one repeat share. `unplayed` counts towards ending it."""
 
     id: str
     every: Literal["hourly", "daily", "weekly"]

@@ -33,6 +33,9 @@ MIN_NOTICE_MS = 1_000
 MAX_COUNTDOWN_MS = 30_000
 # This many unplayed in a row end a private club's repeat.
 MAX_UNPLAYED = 3
+# A public club's waits far longer for strangers, but not for ever, since each one is stored.
+MAX_UNPLAYED_IN_PUBLIC = 500
+FORGIVEN_BY_PLAYING = 24
 MAX_STEPS = 10
 
 
@@ -189,8 +192,8 @@ class Conductor:
     async def _schedule_next(self, state: Tournament) -> None:
         key, created, series = tournament_key(state.id), state.created, state.series
         assert series is not None and created.starts_at_ms is not None
-        unplayed = 0 if state.rounds else series.unplayed + 1
-        if unplayed >= MAX_UNPLAYED and not created.public:
+        unplayed = max(0, series.unplayed + (-FORGIVEN_BY_PLAYING if state.rounds else 1))
+        if unplayed >= (MAX_UNPLAYED_IN_PUBLIC if created.public else MAX_UNPLAYED):
             await self._tournaments.change(key, decide.stop_repeat)
             return
         next_id = self._secret.derived_id("repeat", state.id)

@@ -23,7 +23,7 @@ class Deals:
         key = (rulebook.version, game, seed)
         if (setup := self._dailies.get(key)) is None:
             work = rulebook.games[game].set_up(mode, seed, notices)
-            setup = await self._share.run(work, "deals", DEAL_COST_MS, key)
+            setup = await self._share.run(work, "deals", DEAL_COST_MS, ("deal", *key))
             if mode == "daily":
                 self._dailies.put(key, setup)
         return setup

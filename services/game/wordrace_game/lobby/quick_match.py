@@ -33,6 +33,7 @@ from ..match import decide, lobby
 from ..match.decide import MatchDraft
 from ..match.state import Match
 from ..play.match_store import MatchStore
+from ..share import current_origin
 from ..store.expiry import Expired, Expiry, current_expiry
 from .meetings import Meetings
 from .new_matches import NewMatches
@@ -46,6 +47,7 @@ IN_FLIGHT_MS = 30_000
 REQUEUE_MS = 4_000
 MAX_RIVALS_TRIED = 50
 WIDEN_S = 0.5
+ORIGIN = "quick match"
 
 
 def _lead_ms(issued_at_ms: int, rival_issued_at_ms: int) -> int | None:
@@ -80,6 +82,8 @@ class QuickMatch:
         await self._new_matches.rulebook_for_race(seek.game, level)
         apart = frozenset(seek.apart) or UNSET
         seeker = Seeker(seek.actor, seek.game, level, seek.skill, seek.issued_at_ms, apart)
+        # Everyone waits for the lock, so its holder's deal mustn't wait behind their network's.
+        current_origin.set(ORIGIN)
         async with self._locks[pool_of(seeker)]:
             return await self._seat(seeker, None)
 

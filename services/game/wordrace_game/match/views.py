@@ -94,7 +94,8 @@ def _rating_note(match: Match) -> str | None:
     if any(map(is_set_aside, match.seats)):
         return "review"
     forfeits = [result.resigned for result in match.outcome.results]
-    return "forfeit" if is_newcomers_forfeit(match, forfeits) else None
+    places = [result.place for result in match.outcome.results]
+    return "forfeit" if is_newcomers_forfeit(match, places, forfeits) else None
 
 
 def _day(match: Match) -> Fields | None:

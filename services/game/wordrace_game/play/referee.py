@@ -43,7 +43,7 @@ class Referee:
                 self.tasks.spawn(self._take_up(match, number, current_origin.get()))
 
     async def evidence(self, match: Match) -> Evidence:
-        key = (match.id, match.version, "evidence")
+        key = ("evidence", match.id, match.version)
         return await self._share.run(evidence(match), "replays", EVIDENCE_COST_MS, key)
 
     async def _take_up(self, match: Match, number: int, origin: str) -> None:

@@ -12,10 +12,11 @@ REPLAY_MOVES_PER_MS = 3
 
 
 async def record(share: Share, match: Match) -> Record:
-    cost_ms, key = 1 + match.version // RECORD_MOVES_PER_MS, (match.id, match.version)
+    cost_ms, key = 1 + match.version // RECORD_MOVES_PER_MS, ("record", match.id, match.version)
     return await share.run(records.record(match), "replays", cost_ms, key)
 
 
 async def page(share: Share, match: Match, cursor: str | None) -> Fields:
-    cost_ms, key = 1 + match.version // REPLAY_MOVES_PER_MS, (match.id, match.version, cursor)
+    cost_ms = 1 + match.version // REPLAY_MOVES_PER_MS
+    key = ("page", match.id, match.version, cursor)
     return await share.run(records.replay(match, cursor), "replays", cost_ms, key)

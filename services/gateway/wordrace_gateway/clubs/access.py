@@ -118,11 +118,11 @@ class Access:
         return await self._admit(scope, claim, unknown_match)
 
     async def match_to_read(self, match_id: str, claim: Claim, now_ms: int) -> Grant | None:
-        """Like `match`, but a moderator may read a private club's round, which is recorded."""
+        """Like `match`, but a moderator may read any club's round, which is recorded."""
         try:
             return await self.match(match_id, claim)
         except Refusal as refusal:
-            if refusal.status != 404 or claim.player_id is None or not is_round_id(match_id):
+            if refusal.status >= 500 or claim.player_id is None or not is_round_id(match_id):
                 raise
             query = "SELECT FROM players WHERE id = $1 AND moderator"
             if self._database.away or not await self._database.fetch(query, claim.player_id):
@@ -147,6 +147,8 @@ class Access:
         scope = await self.scope(tournament_id)
         if not await self._cache.has_member(scope.club_id, player_id):
             raise not_member() if scope.public else unknown_tournament()
+        if (await self._cache.facts(scope.club_id)).shut:
+            raise club_shut()
         return scope
 
     async def lapsed(self, club_id: str, grants: set[Grant]) -> set[Grant]:
@@ -189,11 +191,13 @@ class Access:
         try:
             if self._database.away:
                 raise DatabaseAway
-            if key and await self._cache.has_key(club_id, key):
-                return Grant(club_id, scope.public, None, key)
-            allowed = scope.public or (
-                player_id is not None and await self._cache.has_member(club_id, player_id)
+            by_key = bool(key) and await self._cache.has_key(club_id, key or "")
+            allowed = (
+                by_key
+                or scope.public
+                or (player_id is not None and await self._cache.has_member(club_id, player_id))
             )
+            shut = allowed and (await self._cache.facts(club_id)).shut
         except Refusal:
             if not (scope.public or await self._plays_in(scope, player_id)):
                 raise
@@ -201,6 +205,10 @@ class Access:
             return Grant(club_id, scope.public, None if key else player_id, key)
         if not allowed:
             raise unknown()
+        if shut:
+            raise club_shut()
+        if by_key:
+            return Grant(club_id, scope.public, None, key)
         return Grant(club_id, scope.public, player_id)
 
     async def _plays_in(self, scope: Scope, player_id: str | None) -> bool:

@@ -17,7 +17,7 @@ _TRUST_S = 30
 _MAX_CLUBS = 5_000
 _MAX_MEMBERSHIPS = 100_000
 _FACTS = """
-    SELECT name IS NULL AS gone, public, screen_key, reactions,
+    SELECT name IS NULL AS gone, public, screen_key, reactions, shut,
         array(SELECT (player_id, number) FROM club_hidden_names WHERE club_id = $1) AS hidden
     FROM clubs WHERE id = $1"""
 
@@ -29,10 +29,11 @@ class Facts(NamedTuple):
     public: bool
     screen_key: str | None
     reactions: bool
+    shut: bool
     hidden: dict[str, int]
 
 
-_NO_CLUB = Facts(True, False, None, False, {})
+_NO_CLUB = Facts(True, False, None, False, False, {})
 
 
 class ClubCache:
@@ -105,8 +106,8 @@ class ClubCache:
         found = await self._database.fetch_promptly(_FACTS, club_id)
         if not found:
             return _NO_CLUB
-        gone, public, screen_key, reactions, hidden = found[0]
-        facts = Facts(gone, public, screen_key, reactions, dict(hidden))
+        gone, public, screen_key, reactions, shut, hidden = found[0]
+        facts = Facts(gone, public, screen_key, reactions, shut, dict(hidden))
         # What was read while the club was being changed must not outlive the change.
         if asked_at_s > (self._changed_at_s.get(club_id) or 0):
             self._facts.put(club_id, (facts, asked_at_s))

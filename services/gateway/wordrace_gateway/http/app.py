@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import msgspec
-from litestar import Litestar, Router
+from litestar import Litestar, Response, Router
 from litestar.datastructures import State
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
@@ -24,7 +24,7 @@ from ..limits import MAX_BODY_BYTES
 from ..moderation.moderators import require_moderator
 from ..site import site_routes
 from . import socket_checks
-from .callers import address_of, cookie_name, has_sound_host, note_address, origin_of
+from .callers import address_of, cookie_name, has_sound_host, note_address, origin_of, refund
 from .handshake import admit
 from .openapi import complete, components
 from .prefix import without_prefix
@@ -78,6 +78,12 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
             raise wrong_code()
         return (await gateway.lookups.to_show(code, None, address_of(request))).name
 
+    def refuse(request: Call, error: Exception) -> Response[bytes]:
+        response = problem_response(request, error)
+        if (response.status_code or 500) < 500:
+            refund(gateway, request.scope)
+        return response
+
     async def admit_moderator(request: Call) -> None:
         await require_moderator(gateway.database, (await signed_in(request)).id)
 
@@ -96,7 +102,7 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
     http = Litestar(
         [api, *health.HANDLERS, site],
         state=State({"gateway": gateway}),
-        exception_handlers={Exception: problem_response},
+        exception_handlers={Exception: refuse},
         request_max_body_size=MAX_BODY_BYTES,
         logging_config=None,
         openapi_config=OpenAPIConfig(

@@ -17,6 +17,7 @@ from . import proxy_faults
 AnyConnection = ASGIConnection[Any, Any, Any, Any]
 
 _ADDRESS, _ORIGIN = "wordrace.address", "wordrace.origin"
+_CHARGED = "wordrace.charged"
 
 
 def cookie_name(public_url: PublicUrl) -> str:
@@ -37,6 +38,18 @@ def address_of(connection: AnyConnection) -> str:
 def origin_of(scope: Any) -> str:
     """What stands for the address outside this gateway."""
     return cast(str, scope[_ORIGIN])
+
+
+def charge(gateway: Gateway, scope: Any, kb: float) -> None:
+    """Counts what a request is about to store."""
+    gateway.storage.spend(origin_of(scope), kb)
+    scope[_CHARGED] = kb
+
+
+def refund(gateway: Gateway, scope: Any) -> None:
+    """For a request that has stored nothing after all."""
+    if kb := scope.pop(_CHARGED, 0):
+        gateway.storage.add(origin_of(scope), -kb)
 
 
 def bearer_token(connection: AnyConnection) -> str | None:

@@ -12,6 +12,8 @@ import asyncpg
 
 from wordrace_shared.contracts.commands import Look, SetReview, Void
 from wordrace_shared.contracts.errors import Refusal
+from wordrace_shared.contracts.games import HOUSE_BOTS
+from wordrace_shared.contracts.tournament_commands import LookAtTournament
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.wire.moderation import Action
 
@@ -69,7 +71,7 @@ class Desk:
         plan = Plan("undo", row["aspect"], record.state_in(row["before"]), *ids)
         await self._check_allowed(by, plan)
         if plan.aspect == REVIEW:
-            await self._services.ask(_review(plan, record.state_in(row["after"])))
+            await self._undo_in_log(by, row, plan)
         async with self._database.transaction() as db:
             if plan.aspect in ASPECTS:
                 now = await self._read(db, plan)
@@ -87,13 +89,21 @@ class Desk:
         reported = await self._database.fetch(query, plan.report_id, by.player_id)
         own = bool(reported) or plan.player_id == by.player_id
         if plan.match_id:
-            own |= (await self._services.ask(Look(plan.match_id, by.player_id))).you is not None
+            own |= await self._played_in(plan.match_id, by.player_id)
         if own:
             detail = "This is about you, so leave it to another moderator or the site's host."
             raise Refusal(403, "not_allowed", detail)
         query = "SELECT FROM players WHERE id = $1 AND moderator"
         if plan.change.get("banned") and await self._database.fetch(query, plan.player_id):
             raise Refusal(403, "not_allowed", "Only the site's host can ban a moderator.")
+
+    async def _played_in(self, match_id: str, player_id: str) -> bool:
+        """A round's match has one seat, and its rivals are the rest of the tournament."""
+        match = await self._services.ask(Look(match_id, player_id))
+        if match.tournament_id is None:
+            return match.you is not None
+        tournament = await self._services.ask(LookAtTournament(match.tournament_id, player_id))
+        return any(standing.player.id == player_id for standing in tournament.standings)
 
     async def _read(self, db: Connection, plan: Plan) -> State:
         state = await ASPECTS[plan.aspect].read(db, plan.club_id or plan.player_id or "")
@@ -111,8 +121,9 @@ class Desk:
         match = await self._services.ask(Look(plan.match_id or "", plan.player_id))
         before: State = {}
         if plan.aspect == REVIEW:
-            if match.you is None:
-                raise Refusal(409, "not_ranked", "That player has no seat in this match.")
+            if match.you is None or plan.player_id in HOUSE_BOTS:
+                detail = "That player has no score for the leaderboards in this match."
+                raise Refusal(409, "not_ranked", detail)
             before = {"review": match.seats[match.you].review}
         async with self._database.transaction() as db:
             await _report_of(db, plan)
@@ -125,6 +136,18 @@ class Desk:
             raise
         async with self._database.transaction() as db:
             return Done(await _confirm(db, plan, action_id))
+
+    async def _undo_in_log(self, by: Moderator, row: asyncpg.Record, plan: Plan) -> None:
+        async with self._database.connection() as db:
+            if not await record.begin_undo(db, row["id"], by, self._clock()):
+                raise _undone_already()
+        try:
+            await self._services.ask(_review(plan, record.state_in(row["after"])))
+        except Refusal as refusal:
+            if refusal.status < 500:
+                async with self._database.connection() as db:
+                    await record.abandon_undo(db, row["id"], confirmed=row["confirmed"])
+            raise
 
     async def _spread(self, plan: Plan) -> bool:
         """Tells the other gateways and the log of a change in PostgreSQL."""
@@ -155,9 +178,13 @@ def _review(plan: Plan, was: State) -> SetReview:
     return SetReview(*ids, review=plan.change["review"], was=was["review"])
 
 
+def _undone_already() -> Refusal:
+    return Refusal(409, "cannot_undo", "That action has been undone already.")
+
+
 def _undoable(row: asyncpg.Record) -> asyncpg.Record:
     if row["undone_ms"]:
-        raise Refusal(409, "cannot_undo", "That action has been undone already.")
+        raise _undone_already()
     if row["aspect"] in (VOID, "role") or row["before"] is None:
         raise Refusal(409, "cannot_undo", "That action can't be undone.")
     if not row["can_undo"]:

@@ -66,12 +66,23 @@ async def find(db: Connection, action_id: int) -> asyncpg.Record:
     return row
 
 
+_UNDONE = "UPDATE actions SET undone_ms = $2, undone_by_id = $3, undone_by_name = $4"
+
+
+async def begin_undo(db: Connection, action_id: int, by: Moderator, now_ms: int) -> bool:
+    """Before the log is changed. False if somebody else got there first."""
+    query = f"{_UNDONE}, confirmed = false WHERE id = $1 AND undone_ms IS NULL RETURNING true"
+    return bool(await db.fetchval(query, action_id, now_ms, *by))
+
+
+async def abandon_undo(db: Connection, action_id: int, *, confirmed: bool) -> None:
+    query = f"{_UNDONE}, confirmed = $5 WHERE id = $1"
+    await db.execute(query, action_id, None, None, None, confirmed)
+
+
 async def note_undone(db: Connection, action_id: int, by: Moderator, now_ms: int) -> None:
     """The report that it closed is open again."""
-    await db.execute(
-        "UPDATE actions SET undone_ms = $2, undone_by_id = $3, undone_by_name = $4 WHERE id = $1",
-        *(action_id, now_ms, *by),
-    )
+    await db.execute(f"{_UNDONE}, confirmed = true WHERE id = $1", action_id, now_ms, *by)
     await db.execute("UPDATE reports SET closed_by = NULL WHERE closed_by = $1", action_id)
 
 

@@ -23,6 +23,8 @@ _RESERVED = (FORMER_NAME, "Wordrace", *HOUSE_BOT_NAMES.values())
 
 # A chain of joined emoji counts as one character however long it is, so that needs its own bound.
 MAX_CODE_POINTS = 4 * MAX_NAME_CHARS
+# A letter in brackets, or one with two accents.
+_LONGEST_SIGN = 3
 
 
 class Name(NamedTuple):
@@ -87,6 +89,8 @@ def taken() -> Refusal:
 
 
 def _is_offensive(text: str) -> bool:
+    # One sign can stand for a whole sentence, and a name of those would take long to read.
+    text = "".join(c if len(letters.normalized("NFKD", c)) <= _LONGEST_SIGN else " " for c in text)
     readings = {text, text.translate(_prototypes_outside_ascii())}
     return any(has_slur(each) or has_obscenity(each) for each in readings)
 

@@ -7,7 +7,7 @@ listed by how much must surround it before it counts. In doubt, a name is let th
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import combinations, groupby
+from itertools import groupby
 
 from . import letters
 
@@ -78,6 +78,7 @@ _STAND_INS = {"i": "l", "u": "v"}
 _LATIN_LETTER = re.compile(r"LATIN .*(?:LETTER|CAPITAL) ([A-Z]|KRA)\b")
 # Stands for any letter of another script, which spells nothing but doesn't end a word.
 _FOREIGN = "\u00fe"
+_MOST_IN_A_RUN = 12
 _MASK = "*"
 _MASKS = re.compile(r"(?<=\w)[*#%?@]+(?=\w)|(?<=\bf)\*{3}|(?<=\bfu|\bsh)\*\*")
 
@@ -125,7 +126,11 @@ _harmless = frozenset(_plain(_HARMLESS))
 
 
 def has_obscenity(name: str) -> bool:
-    return any(map(_is_obscene, set(_readings(name))))
+    readings = {
+        tuple(_INNOCENT.sub(_FOREIGN, word) for word in words) for words in set(_readings(name))
+    }
+    runs = {run for words in readings for run in _runs(words)}
+    return any(map(_is_obscene, readings)) or any(map(_spells_phrase, runs))
 
 
 def _readings(name: str) -> Iterator[tuple[str, ...]]:
@@ -165,13 +170,15 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _is_obscene(words: tuple[str, ...]) -> bool:
-    words = tuple(_INNOCENT.sub(_FOREIGN, word) for word in words)
-    runs = (words[start:end] for start, end in combinations(range(len(words) + 1), 2))
-    return (
-        any(_anywhere.search(word) or _leading.match(word) for word in words)
-        or (len(words) != 2 and bool(_alone.fullmatch("".join(words))))
-        or any(map(_spells_phrase, runs))
+    return any(_anywhere.search(word) or _leading.match(word) for word in words) or (
+        len(words) != 2 and bool(_alone.fullmatch("".join(words)))
     )
+
+
+def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + _MOST_IN_A_RUN, len(words)) + 1):
+            yield words[start:end]
 
 
 def _spells_phrase(run: tuple[str, ...]) -> bool:

@@ -26,6 +26,11 @@ WHERE (banned OR erased) <> (id IN (SELECT player_id FROM {SCHEMA}.hidden));
 UPDATE gateway.tournament_entries SET behind_order = last_order WHERE last_order > entered_ms;
 UPDATE gateway.clubs SET agenda_behind = true WHERE name IS NULL
 """
+MARK_UNLOGGED_MODERATION = f"""
+UPDATE gateway.players SET mark_behind = true
+WHERE marked <> (id IN (SELECT player_id FROM {SCHEMA}.marks WHERE bot));
+UPDATE gateway.clubs SET agenda_behind = true WHERE shut
+"""
 OPEN_MATCHES = f"""
 SELECT state FROM {SCHEMA}.matches WHERE id IN (SELECT match_id FROM {SCHEMA}.seats WHERE open)
 """
@@ -46,6 +51,8 @@ async def accept_losses(settings: Settings, *, wake: bool = True) -> int:
         await players.accept_lost(database)
         if await accepted.has_table(database, "gateway.clubs"):
             await database.execute(MARK_UNLOGGED)
+        if await accepted.has_table(database, "gateway.actions"):
+            await database.execute(MARK_UNLOGGED_MODERATION)
         if wake:
             await _wake_the_open(bus, database)
     return events

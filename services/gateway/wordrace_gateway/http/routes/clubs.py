@@ -63,8 +63,8 @@ async def _change(
 async def create_club(request: Call, data: NewClub) -> Club:
     """The caller is its owner. Whether it is public can't be changed later."""
     gateway, caller = gateway_of(request), await signed_in(request)
-    name = names.tidied(data.name).text
     gateway.limiter.spend(limits.NEW_CLUBS, caller.id)
+    name = names.tidied(data.name).text
     async with gateway.database.transaction() as db:
         club = await members.found(db, caller.id, name, data.public, gateway.clock())
     gateway.live_inboxes.announce(caller.id)

@@ -31,7 +31,15 @@ from ...players.accounts import unknown_player
 from ...players.credentials import Caller, banned, unauthorized
 from ...site import needs_look_up
 from ...storage import WRITE_KB
-from ..callers import AnyConnection, address_of, bearer_token, check_origin, identify, origin_of
+from ..callers import (
+    AnyConnection,
+    address_of,
+    bearer_token,
+    charge,
+    check_origin,
+    identify,
+    origin_of,
+)
 
 Call = Request[Any, Any, Any]
 Limit = Annotated[int, Parameter(ge=1, le=MAX_PAGE_SIZE)]
@@ -61,7 +69,7 @@ async def screen(connection: AnyConnection, handler: BaseRouteHandler) -> None:
     if handler.opt.get("moderators_only"):
         await require_moderator(gateway.database, (await signed_in(request)).id)
     elif writes and (kb := handler.opt.get("stores_kb", WRITE_KB)):
-        gateway.storage.spend(origin_of(request.scope), kb)
+        charge(gateway, request.scope, kb)
     if data := handler.parsed_fn_signature.parameters.get("data"):
         body = await body_of(request)
         if body or not data.has_default:

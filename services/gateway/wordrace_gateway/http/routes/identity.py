@@ -30,8 +30,8 @@ LINK_LIFE_MS = 10 * 60 * 1000
 async def register(request: Call, data: NewPlayer | None = None) -> Response[Registered]:
     """A new player. A name that is taken gets a number, and a look-alike of one is refused."""
     gateway, data = gateway_of(request), data or NewPlayer()
-    wanted = None if data.name is None else names.checked(data.name)
     gateway.limiter.spend(limits.NEW_PLAYERS, address_of(request))
+    wanted = None if data.name is None else names.checked(data.name)
     player_id, now_ms = new_id(), gateway.clock()
     token = await gateway.new_token(player_id)
     async with gateway.database.transaction() as db:
@@ -48,7 +48,7 @@ async def suggest_name(request: Call) -> GuestName:
         return GuestName(await accounts.free_name(db))
 
 
-@post("/sign-in", status_code=200)
+@post("/sign-in", status_code=200, stores_kb=0)
 async def sign_in(request: Call, data: SignIn) -> Response[Registered]:
     """Trade a link's code, or a recovery code, for a token of this device's own."""
     gateway = gateway_of(request)

@@ -28,7 +28,7 @@ from wordrace_shared.wire.tournaments import (
 from ... import limits
 from ...clubs import outbox, rows
 from ...clubs.refusals import not_member
-from ...storage import REPEAT_KB, SEAT_KB
+from ...storage import PUBLIC_REPEAT_ENTRY_KB, REPEAT_KB, SEAT_KB
 from .common import ANYONE, SIGNED_IN, Call, Limit, as_json, gateway_of, stored
 from .readers import Key, spender, tournament_for
 
@@ -102,7 +102,8 @@ async def join_tournament(request: Call, tournament_id: str) -> Response[Tournam
         raise not_member() if scope.public else unknown_tournament()
     enter = commands.Enter(tournament_id, *entered.popitem())
     tournament = await gateway.club_names.ask(scope.club_id, enter)
-    stored(request, SEAT_KB * len(tournament["rounds"]))
+    prolongs = scope.public and tournament["repeat"] is not None
+    stored(request, SEAT_KB * len(tournament["rounds"]) + prolongs * PUBLIC_REPEAT_ENTRY_KB)
     return as_json(tournament)
 
 
