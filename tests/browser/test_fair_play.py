@@ -38,7 +38,10 @@ def test_a_held_score_is_explained_and_then_released(new_stack, visit, person):
     player, moderator = person(stack, "Speedy"), appoint(stack, person(stack, "Ada"))
     night = Night(stack, player)
     match_id = player.create("suit_spell", "daily")
-    player.move(match_id, "play", cards=best_plays(player.match(match_id)["deal"])[0].cards)
+    cards = best_plays(player.match(match_id)["deal"])[0].cards
+    stack.advance(-60)  # However slow the machine is, the play takes no time.
+    player.move(match_id, "play", cards=cards)
+    stack.advance(60)
     page = visit(f"{stack.url}/m/{match_id}", player)
     expect(page.locator(".alerts")).to_contain_text("held off the leaderboards")
     inspect(page, "held-in-play")

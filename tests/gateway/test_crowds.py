@@ -1,14 +1,18 @@
 """What keeps a crowd's requests from standing in front of a move."""
 
 import asyncio
+import contextlib
+import errno
+import itertools
 import json
+import socket
 
 import pytest
 from structlog.testing import capture_logs
 
 from tests.game.rig import code_of
 from wordrace_gateway.backend import board_reads
-from wordrace_gateway.http import turnstile
+from wordrace_gateway.http import doorway, turnstile
 from wordrace_gateway.sockets import board_topic
 from wordrace_gateway.sockets.viewer import Viewer
 from wordrace_shared.contracts.errors import unavailable
@@ -82,14 +86,61 @@ async def test_requests_go_in_over_many_turns_and_networks_alternate(monkeypatch
     gate, entered = turnstile.Turnstile(), []
 
     async def request(origin):
-        await gate.wait(origin)
-        entered.append(origin)
+        async with gate.passing(origin):
+            entered.append(origin)
 
     requests = asyncio.gather(*(code_of(request(each)) for each in ["school"] * 100 + ["home"]))
     await settle()
     assert 1 < len(entered) < 6
     assert (await requests).count("unavailable") == 100 - let_in
     assert (entered.index("home"), len(entered)) == (2, let_in + 1)
+
+
+@pytest.mark.parametrize(("place_s", "let_in"), [(3600, turnstile.MOST_INSIDE), (0, 40)])
+async def test_only_so_many_are_inside_and_a_slow_one_loses_its_place(monkeypatch, place_s, let_in):
+    monkeypatch.setattr(turnstile, "PLACE_S", place_s)
+    gate, entered, answered = turnstile.Turnstile(), [], asyncio.Event()
+
+    async def request():
+        async with gate.passing("school"):
+            entered.append(True)
+            await answered.wait()
+
+    requests = [asyncio.ensure_future(request()) for _ in range(41)]
+    await settle()
+    requests.pop().cancel()
+    for _ in range(500):
+        await asyncio.sleep(0)
+    assert len(entered) == let_in
+    answered.set()
+    await asyncio.gather(*requests)
+
+
+async def test_connections_are_accepted_over_many_turns_and_after_files_run_out(monkeypatch):
+    monkeypatch.setattr(doorway, "RETRY_S", 0.01)
+    faults, accepted = [OSError(errno.EMFILE, "Too many open files")], []
+
+    class Listener(socket.socket):
+        def accept(self):
+            if faults:
+                raise faults.pop()
+            return super().accept()
+
+    class Counted(asyncio.Protocol):
+        def connection_made(self, transport):
+            accepted.append(transport.close())
+
+    listener = Listener(fileno=socket.create_server(("127.0.0.1", 0), backlog=100).detach())
+    with contextlib.ExitStack() as held, capture_logs() as logs:
+        for _ in range(80):
+            held.enter_context(socket.create_connection(listener.getsockname()))
+        door, counts = doorway.Doorway(listener, Counted), [0]
+        while counts[-1] < 80:
+            await asyncio.sleep(0)
+            counts.append(len(accepted))
+        await door.close()
+    assert max(b - a for a, b in itertools.pairwise(counts)) == doorway.MOST_IN_A_TURN
+    assert [(line["event"], line["what"]) for line in logs] == [("work_refused", "connections")]
 
 
 async def test_a_board_s_crowd_is_told_a_few_at_a_time_and_misses_no_change(monkeypatch):
@@ -102,10 +153,10 @@ async def test_a_board_s_crowd_is_told_a_few_at_a_time_and_misses_no_change(monk
             frames.put_nowait(self)
 
     topic, sockets = board_topic.BoardTopic("board"), [Socket() for _ in range(110)]
-    for socket in sockets:
-        topic.add(Viewer(socket, None))
+    for each in sockets:
+        topic.add(Viewer(each, None))
     topic.refresh()
     topic.refresh()
     assert frames.qsize() == 25
     told = [await frames.get() for _ in range(220)]
-    assert {told.count(socket) for socket in sockets} == {2}
+    assert {told.count(each) for each in sockets} == {2}

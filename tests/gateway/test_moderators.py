@@ -197,7 +197,7 @@ async def test_a_moderator_s_look_into_a_private_club_is_recorded(stack, strange
     assert await ann.refused("GET", f"{match}/replay") == (404, "unknown_match")
     assert await moderator.refused("GET", party.path) == (404, "unknown_club")
     assert (await moderator.get(f"{match}/replay"))["steps"]
-    assert (await moderator.get(f"admin/{match}"))["seats"][0]["conduct"]["moves"] == 2
+    assert (await moderator.get(f"admin/{match}"))["seats"][0]["conduct"]["moves"] == 1
     assert len((await moderator.get(f"admin/{party.path}"))["members"]) == 3
     readings = await run_admin(stack, "club", party.club["code"])
     assert readings.count(f"{moderator.name} ({moderator.id})") == 1

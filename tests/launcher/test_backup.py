@@ -103,8 +103,9 @@ def test_every_kept_backup_still_opens_even_on_a_cluster(file, new_stack, monkey
 
 
 @pytest.mark.long
-async def test_pro_survives_and_so_does_a_ban_made_while_the_backup_ran(
-    new_stack, monkeypatch, tmp_path
+@pytest.mark.parametrize("column", ["banned", "marked"])
+async def test_pro_survives_and_so_does_a_ban_or_mark_made_while_the_backup_ran(
+    new_stack, monkeypatch, tmp_path, column
 ):
     source, file = new_stack(), tmp_path / "saved"
     race = await asyncio.to_thread(Race, source.url, stack=source)
@@ -113,7 +114,9 @@ async def test_pro_survives_and_so_does_a_ban_made_while_the_backup_ran(
     assert wordrace("admin", "pro", pro["id"], env=source.env).returncode == 0
     # As a backup finds it when the ban reached the log just after that was read.
     database = await asyncpg.connect(source.database_url)
-    await database.execute("UPDATE gateway.players SET banned = true WHERE id = $1", banned["id"])
+    await database.execute(
+        f"UPDATE gateway.players SET {column} = true WHERE id = $1", banned["id"]
+    )
     await database.close()
     assert wordrace("backup", file, env=source.env).returncode == 0
     source.close()

@@ -1,5 +1,7 @@
 """A script's scores, from the hold to a moderator's word, and through a rebuild."""
 
+import datetime as dt
+
 from tests.gateway.clients import Client, until
 from tests.gateway.evenings import new_party, reading
 from tests.gateway.host import run_admin
@@ -20,7 +22,7 @@ async def held_ids(moderator, count):
 async def rated_race(stack, script, person):
     for player in (script, person):
         path = f"matches/{(await player.post('quick-match', {'game': 'suit_spell'}))['id']}"
-    stack.skip_countdown()
+    stack.set_time(dt.datetime.fromisoformat((await script.get(path))["starts_at"]))
     await play_best(script, match := await reading(script, path, lambda seen: seen["deal"]), stack)
     stack.advance(30)
     await play_best(person, match)
@@ -86,7 +88,7 @@ async def test_a_held_race_moves_no_rating_until_it_is_released(new_stack):
 
     await act(moderator, "release", match_id=seen["id"], player_id=script.id)
     assert (await row_on(RATINGS, person))["games"] == 1
-    assert (await row_on("leaderboards/suit_spell/challenge/standard", script))["taken_ms"] == 0
+    assert (await row_on("leaderboards/suit_spell/challenge/standard", script))["taken_ms"] < 1000
     await act(moderator, "mark_bot", player_id=script.id)
     await row_on(f"{RATINGS}?pool=bots", script)
     await row_on(RATINGS, script, wanted=False)

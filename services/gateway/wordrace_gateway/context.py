@@ -38,7 +38,7 @@ from .moderation.overview import Overview
 from .players import tokens
 from .players.credentials import Credentials
 from .players.directory import Directory
-from .players.mentions import players_in
+from .players.mentions import decode_for_names, players_in
 from .rivals.inbox import Inboxes
 from .rivals.invitations import Invitations
 from .sockets.board_topic import LeaderboardTopic
@@ -103,10 +103,11 @@ class Gateway:
         await self.live_inboxes.start()
         self.started = True
 
-    async def named(self, request: Request[Any]) -> Any:
-        """The reply as plain JSON, with the name of every player in it filled in."""
-        document = msgspec.json.decode(await self.services.ask_json(request))
-        await self.directory.fill(players_in(document, reply_type(request)))
+    async def named(self, request: Request[Any], *, large: bool = False) -> Any:
+        """The reply as plain JSON, with every player's name. A `large` one is only to pass on."""
+        reply, kind = await self.services.ask_json(request), reply_type(request)
+        document = decode_for_names(reply, kind) if large else msgspec.json.decode(reply)
+        await self.directory.fill(players_in(document, kind))
         return document
 
     def origin_of(self, address: str) -> str:

@@ -26,6 +26,10 @@ from .sockets.match_room import MatchRoom
 
 log = structlog.get_logger()
 
+# A full collection walks every connection while moves wait. Python's 10 would run one each second
+# under a crowd.
+_FULL_COLLECTION_EVERY = 100
+
 
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     bus = Bus(settings.nats_url, "gateway")
@@ -43,6 +47,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         metrics.DATABASE_UP.set_function(lambda: database.reachable)
         app = make_app(gateway)
         gc.freeze()
+        gc.set_threshold(*gc.get_threshold()[:2], _FULL_COLLECTION_EVERY)
         log.info("listening", host=settings.host, port=listener.getsockname()[1])
         try:
             # It serves at once: liveness and stopping wait for neither NATS nor PostgreSQL.

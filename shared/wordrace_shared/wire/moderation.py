@@ -109,7 +109,7 @@ class HeldList(Struct):
 
 
 class Conduct(Struct):
-    """How one game was played.
+    """How one game was played. Only drops and plays count as `moves`.
 
     `quick` of its `moves` came faster than a person thinks. `compared` of them were a real choice
     and were set beside a search's, and `best` of those were as good as the search's own.

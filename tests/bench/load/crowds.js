@@ -3,7 +3,7 @@
 import { request } from "node:http";
 
 import { several, sleep, until } from "./race.js";
-import { follow, leave } from "./tournaments.js";
+import { follow } from "./tournaments.js";
 
 const AT_AN_ADDRESS = 50;
 const DAILY = { game: "suit_spell", mode: "daily" };
@@ -54,7 +54,6 @@ const hasRow = (page, { id }) => page.entries.some((entry) => entry.player.id ==
 
 export function crowdOrders(url) {
   let crowd = [];
-  let followers = [];
   const allAtOnce = (count, ask) => Promise.all(crowd.slice(0, count).map(ask));
 
   return {
@@ -109,7 +108,7 @@ export function crowdOrders(url) {
 
     /** Each makes one of the plays in their Daily, and opens the board's socket. */
     async fill_board(count, plays) {
-      followers = await several(count, async (index) => {
+      await several(count, async (index) => {
         const player = crowd[index];
         const path = `/matches/${(await must(url, player, "POST", "/matches", DAILY)).id}/moves`;
         const cards = plays[index % plays.length];
@@ -130,7 +129,6 @@ export function crowdOrders(url) {
         return reply;
       };
       const replies = await several(times, () => allAtOnce(count, refetch), 1);
-      leave(followers);
       return tally(replies.flat());
     },
 
@@ -147,9 +145,8 @@ export function crowdOrders(url) {
         const open = (path) => follow(url, path, { headers, localAddress: address }, () => {});
         return Promise.all(["/me", `/clubs/${club.id}`, `/matches/${id}`].map(open));
       };
-      const sockets = await several(count - 1, arrive, count);
+      await several(count - 1, arrive, count);
       const seconds = (performance.now() - began) / 1000;
-      leave(sockets.flat());
       return { seconds: Math.round(seconds * 10) / 10 };
     },
   };

@@ -45,12 +45,15 @@ def must_hold(match: Match, seat: Seat) -> Work[bool]:
 
 def conduct_of(match: Match, seat: Seat) -> Work[Conduct]:
     scrutiny = match.game.scrutiny
-    times = [_start_ms(seat), *(played.at_ms for played in seat.moves)]
+    chosen = [
+        each for each in seat.moves if not scrutiny or isinstance(each.move, scrutiny.choices)
+    ]
+    times = [_start_ms(seat), *(played.at_ms for played in chosen)]
     gaps = [max(0, later - earlier) for earlier, later in pairwise(times)]
     verdicts = (yield from _compare(scrutiny, match, seat)) if scrutiny else []
     return Conduct(
         score=seat.position.score,
-        moves=len(seat.moves),
+        moves=len(chosen),
         taken_ms=max(0, times[-1] - times[0]),
         median_gap_ms=median_low(gaps) if gaps else None,
         quick=len(list(_quick_moves(scrutiny, seat))) if scrutiny else 0,

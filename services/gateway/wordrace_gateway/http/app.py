@@ -1,5 +1,6 @@
 """The ASGI application: Litestar for HTTP, and `handshake.py` for sockets."""
 
+import contextlib
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any
@@ -122,12 +123,16 @@ def make_app(gateway: Gateway) -> Callable[[Any, Any, Any], Awaitable[None]]:
     async def app(scope: Any, receive: Any, send: Any) -> None:
         scope["path"] = without_prefix(scope["path"], prefix)
         note_address(gateway, scope)
-        if not _goes_first(scope["path"]):
+        async with contextlib.AsyncExitStack() as held:
             try:
-                await turnstile.wait(origin_of(scope))
+                if not _goes_first(scope["path"]):
+                    await held.enter_async_context(turnstile.passing(origin_of(scope)))
             except Refusal as refusal:
                 await deny(scope, send, refusal)
-                return
+            else:
+                await route(scope, receive, send)
+
+    async def route(scope: Any, receive: Any, send: Any) -> None:
         if not gateway.started and scope["path"] != "/healthz":
             await deny(scope, send, unavailable("NATS"))
         elif scope["type"] == "websocket":

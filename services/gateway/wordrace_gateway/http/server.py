@@ -16,6 +16,7 @@ from ..limit_settings import networks
 from ..limits import MAX_FRAME_BYTES, MAX_SOCKETS
 from ..sockets.transport import DirectSocket, TimedHttp
 from . import proxy_faults
+from .doorway import Doorway
 
 _BACKLOG = 4096
 _PING_PERIOD_S = 20
@@ -26,6 +27,20 @@ _FORWARDED = {b"x-forwarded-for", b"x-forwarded-proto", b"x-real-ip", b"forwarde
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
+        super().__init__(config)
+        self._listener = listener
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([])
+        self._doorway = Doorway(
+            self._listener, lambda: TimedHttp(self.config, self.server_state, {})
+        )
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._doorway.close()
+        await super().shutdown()
+
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield  # The process has its own handlers, which set `stop`.
@@ -90,7 +105,6 @@ async def serve(
         ws_ping_interval=_PING_PERIOD_S,
         ws_ping_timeout=_PING_PERIOD_S,
         proxy_headers=False,
-        backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_S,
         timeout_graceful_shutdown=_SHUTDOWN_GRACE_S,
         server_header=False,
@@ -98,10 +112,10 @@ async def serve(
         log_config=None,
         log_level="warning",
     )
-    server = _Server(config)
+    server = _Server(config, listener)
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: setattr(server, "should_exit", True))
     try:
-        await server.serve([listener])
+        await server.serve([])
     finally:
         stopping.cancel()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+import msgspec
 from msgspec import inspect
 
 from wordrace_shared.wire.players import Player
@@ -27,6 +28,13 @@ def players_in(document: Any, kind: Any) -> list[Document]:
         # A union's other members may have anything at the same path.
         found += [value for value in values if isinstance(value, dict) and "id" in value]
     return found
+
+
+def decode_for_names(reply: bytes, kind: Any) -> Document:
+    """A large object, of which only the fields that can hold a player are decoded."""
+    fields: Document = msgspec.json.decode(reply, type=dict[str, msgspec.Raw])
+    named = {path[0] for path in paths_to_players(kind)}
+    return {key: msgspec.json.decode(raw) if key in named else raw for key, raw in fields.items()}
 
 
 def _follow(value: Any, step: str | None) -> list[Any]:

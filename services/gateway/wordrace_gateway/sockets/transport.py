@@ -1,4 +1,4 @@
-"""The only module that reaches inside uvicorn, whose version pyproject.toml bounds for it.
+"""This and `http/server.py` reach inside uvicorn, whose version pyproject.toml bounds for them.
 
 Through ASGI, each socket needs a task, and each frame a queue and an await. Here the ASGI call only
 admits the socket. After that frames go straight to a callback, and output straight to the

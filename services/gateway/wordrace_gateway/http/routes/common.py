@@ -135,11 +135,11 @@ def stored(request: Call, kb: float) -> None:
     gateway_of(request).storage.add(origin_of(request.scope), kb)
 
 
-async def named(request: Call, to_send: requests.Request[Any]) -> Any:
+async def named(request: Call, to_send: requests.Request[Any], *, large: bool = False) -> Any:
     """Another service's reply, as plain JSON with its names filled in."""
     if isinstance(to_send, Command):
         to_send = replace(to_send, origin=origin_of(request.scope))
-    return await gateway_of(request).named(to_send)
+    return await gateway_of(request).named(to_send, large=large)
 
 
 async def relay(request: Call, to_send: requests.Request[Any]) -> Response[Any]:

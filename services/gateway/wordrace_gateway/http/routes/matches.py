@@ -148,7 +148,8 @@ async def get_replay(
 ) -> Response[Replay]:
     """Every move and what it did, in pages. 409 while the seed is secret."""
     await check_readable(request, match_id, key)
-    return await relay(request, commands.GetReplay(match_id, checked_cursor(cursor)))
+    page = commands.GetReplay(match_id, checked_cursor(cursor))
+    return as_json(await named(request, page, large=True))
 
 
 @get("/matches/{match_id:str}/qr.svg", media_type="image/svg+xml", security=ANYONE)
