@@ -12,7 +12,7 @@ from structlog.testing import capture_logs
 
 from tests.game.rig import code_of
 from wordrace_gateway.backend import board_reads
-from wordrace_gateway.http import doorway, turnstile
+from wordrace_gateway.http import doorway, heads, turnstile
 from wordrace_gateway.sockets import board_topic
 from wordrace_gateway.sockets.viewer import Viewer
 from wordrace_shared.contracts.errors import unavailable
@@ -141,6 +141,17 @@ async def test_connections_are_accepted_over_many_turns_and_after_files_run_out(
         await door.close()
     assert max(b - a for a, b in itertools.pairwise(counts)) == doorway.MOST_IN_A_TURN
     assert [(line["event"], line["what"]) for line in logs] == [("work_refused", "connections")]
+
+
+async def test_heads_are_read_in_order_and_a_few_on_each_turn():
+    pacer, read, counts = heads.Pacer(), [], []
+    for number in range(10):
+        pacer.do(lambda number=number: read.append(number))
+    for _ in range(4):
+        counts.append(len(read))
+        await asyncio.sleep(0)
+    pacer.do(lambda: read.append(10))
+    assert (counts, read) == ([4, 8, 10, 10], list(range(11)))
 
 
 async def test_a_board_s_crowd_is_told_a_few_at_a_time_and_misses_no_change(monkeypatch):

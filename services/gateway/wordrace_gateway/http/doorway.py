@@ -8,7 +8,7 @@ from collections.abc import Callable
 from wordrace_shared.runtime.tasks import Tasks
 from wordrace_shared.runtime.trouble_log import CrowdLog
 
-MOST_IN_A_TURN = 16
+MOST_IN_A_TURN = 4
 RETRY_S = 0.5
 
 

@@ -14,9 +14,10 @@ from wordrace_shared.runtime.settings import Settings, SettingsError
 
 from ..limit_settings import networks
 from ..limits import MAX_FRAME_BYTES, MAX_SOCKETS
-from ..sockets.transport import DirectSocket, TimedHttp
+from ..sockets.transport import DirectSocket
 from . import proxy_faults
 from .doorway import Doorway
+from .heads import Pacer, TimedHttp
 
 _BACKLOG = 4096
 _PING_PERIOD_S = 20
@@ -33,8 +34,9 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup([])
+        pacer = Pacer()
         self._doorway = Doorway(
-            self._listener, lambda: TimedHttp(self.config, self.server_state, {})
+            self._listener, lambda: TimedHttp(self.config, self.server_state, pacer)
         )
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -98,7 +100,7 @@ async def serve(
         interface="asgi3",
         lifespan="off",
         # Unlike httptools, h11 bounds the size of a request's head.
-        http=TimedHttp,
+        http="h11",
         ws=DirectSocket,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,

@@ -2,7 +2,7 @@
 
 The event loop runs all that is ready before it reads any socket again. So one request is let in on
 each turn of the loop, from each network in rotation, and more only if turns are slow anyway. Only
-so many are inside at once, or their answers would come in floods and PostgreSQL's pool time out.
+so many are inside at once, since a move queues behind each of them in every other process too.
 """
 
 import asyncio
@@ -16,9 +16,9 @@ from wordrace_shared.runtime.turns import Allowance, Turns
 
 from ..limits import MAX_REQUESTS_WAITING
 
-MOST_INSIDE = 24
+MOST_INSIDE = 8
 # A request that takes longer is waiting for something, and no longer keeps another out.
-PLACE_S = 0.25
+PLACE_S = 0.08
 # However busy the sockets keep the loop, a request gets in this often. One takes far less.
 _AT_LEAST_EVERY_S = 0.005
 _MOST_IN_A_TURN = 10

@@ -1,11 +1,10 @@
-"""This and `http/server.py` reach inside uvicorn, whose version pyproject.toml bounds for them.
+"""WebSockets, by reaching inside uvicorn, whose version pyproject.toml bounds for that.
 
 Through ASGI, each socket needs a task, and each frame a queue and an await. Here the ASGI call only
 admits the socket. After that frames go straight to a callback, and output straight to the
 transport. uvicorn still does the handshake, the parsing, the pings and the closing.
 """
 
-import asyncio
 import contextlib
 import itertools
 import socket
@@ -13,13 +12,12 @@ import struct
 from collections.abc import Callable
 from typing import Any, cast
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
 
 from .. import metrics
-from ..limits import MAX_FRAME_BYTES, MAX_HEAD_WAIT_S, MAX_UNREAD_BYTES
+from ..limits import MAX_FRAME_BYTES, MAX_UNREAD_BYTES
 
 SCOPE_KEY = "wordrace.socket"
 
@@ -40,18 +38,6 @@ def framed(text: bytes) -> bytes:
     if size < 65536:
         return _medium_header(_FINAL_TEXT, 126, size) + text
     return _long_header(_FINAL_TEXT, 127, size) + text
-
-
-class TimedHttp(H11Protocol):
-    """uvicorn would wait for ever for a request's head. Here only a whole head stops its timer."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]  # As in uvicorn.
-        super().connection_made(transport)
-        self.timeout_keep_alive_task = self.loop.call_later(MAX_HEAD_WAIT_S, transport.close)
-
-    def data_received(self, data: bytes) -> None:
-        self.conn.receive_data(data)
-        self.handle_events()
 
 
 class DirectSocket(WebSocketsSansIOProtocol):
