@@ -9,7 +9,7 @@ from tests.game.rig import ANN, BEN, code_of
 from tests.gateway.clients import until
 from wordrace_game import share
 from wordrace_game.lobby import bot_seats
-from wordrace_game.rules.suit_spell.game import SuitSpell
+from wordrace_game.rules.suit_spell import game as suit_spell
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.contracts.ratings import NEW_SKILL
@@ -122,13 +122,13 @@ async def test_no_cursor_lets_a_replay_share_the_run_of_the_evidence(rig):
 
 
 async def test_a_crowd_s_daily_is_dealt_once(rig, monkeypatch):
-    drawn, set_up = [], SuitSpell.set_up
+    drawn, draw_deal = [], suit_spell.draw_deal
 
     def counted(*arguments):
         drawn.append(True)
-        return (yield from set_up(*arguments))
+        return (yield from draw_deal(*arguments))
 
-    monkeypatch.setattr(SuitSpell, "set_up", counted)
+    monkeypatch.setattr(suit_spell, "draw_deal", counted)
     worker = await rig.worker()
     crowd = [worker.create(cmd.Actor(new_id()), "suit_spell", "daily") for _ in range(30)]
     dailies = [*await asyncio.gather(*crowd), await worker.create(ANN, "suit_spell", "daily")]
@@ -148,6 +148,7 @@ async def test_a_full_worker_refuses_deals_hints_and_replays_and_takes_moves(rig
     ]
     assert [await code_of(each) for each in refused] == ["rate_limited"] * 4
     assert (await worker.move(match, ANN, Drop(0, 3)))["seats"][0]["moves"] == 1
+    assert (await worker.create(ANN))["status"] == "waiting"
     monkeypatch.undo()
     assert (await worker.move(match, ANN, Hint(1)))["seats"][0]["hint"] is not None
 

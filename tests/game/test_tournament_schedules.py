@@ -123,27 +123,10 @@ async def test_of_two_that_start_at_once_on_two_workers_one_waits(rig):
     assert {(await each.advance())["status"] for each in (first, second)} == {"playing", "waiting"}
 
 
-async def test_a_public_repeat_that_is_seldom_played_ends_too(rig, monkeypatch):
-    monkeypatch.setattr(conductor, "MAX_UNPLAYED_IN_PUBLIC", 5)
-    monkeypatch.setattr(conductor, "FORGIVEN_BY_PLAYING", 2)
-    evening = await Evening.make(rig, starts_at=in_s(rig, HOUR_S), repeat="hourly", public=True)
-    for played in (False, False, False, False, True, False, False, False):
-        (waiting,) = (await evening.agenda())["tournaments"]
-        evening = evening.other(waiting["id"])
-        for player_id in TWO if played else ():
-            await evening.join(player_id)
-        rig.now_ms = to_ms(dt.datetime.fromisoformat(waiting["starts_at"]))
-        await evening.advance()
-        if played:
-            await evening.advance(HOUR_S / 2)
-    assert (await evening.agenda())["tournaments"] == []
-
-
-@pytest.mark.parametrize(("public", "still_open"), [(False, 0), (True, 1)])
-async def test_three_unplayed_in_a_row_end_a_private_clubs_repeat(rig, public, still_open):
-    options = {"starts_at": in_s(rig, HOUR_S), "repeat": "hourly", "public": public}
-    evening = await Evening.make(rig, **options)
-    for played in (False, False, True, False, False, False):
+async def repeat_hourly(rig, plays, public):
+    """Each tournament in turn is played or not. Returns those that are then open."""
+    evening = await Evening.make(rig, starts_at=in_s(rig, HOUR_S), repeat="hourly", public=public)
+    for played in plays:
         (waiting,) = (await evening.agenda())["tournaments"]
         evening = evening.other(waiting["id"])
         for player_id in TWO if played else ():
@@ -152,7 +135,19 @@ async def test_three_unplayed_in_a_row_end_a_private_clubs_repeat(rig, public, s
         await evening.advance()
         if played:
             await play_round(evening)
-    assert len((await evening.agenda())["tournaments"]) == still_open
+    return (await evening.agenda())["tournaments"]
+
+
+async def test_a_public_repeat_that_is_seldom_played_ends_too(rig, monkeypatch):
+    monkeypatch.setattr(conductor, "MAX_UNPLAYED_IN_PUBLIC", 5)
+    monkeypatch.setattr(conductor, "FORGIVEN_BY_PLAYING", 2)
+    assert await repeat_hourly(rig, [False] * 4 + [True] + [False] * 3, public=True) == []
+
+
+@pytest.mark.parametrize(("public", "still_open"), [(False, 0), (True, 1)])
+async def test_three_unplayed_in_a_row_end_a_private_clubs_repeat(rig, public, still_open):
+    plays = (False, False, True, False, False, False)
+    assert len(await repeat_hourly(rig, plays, public)) == still_open
 
 
 async def test_a_host_can_cancel_one_of_a_repeat_or_all_that_would_follow(rig):

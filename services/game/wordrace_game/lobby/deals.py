@@ -23,6 +23,10 @@ class Deals:
         key = (rulebook.version, game, seed)
         if (setup := self._dailies.get(key)) is None:
             work = rulebook.games[game].set_up(mode, seed, notices)
+            try:
+                next(work)
+            except StopIteration as nothing_to_draw:
+                return dict(nothing_to_draw.value)
             setup = await self._share.run(work, "deals", DEAL_COST_MS, ("deal", *key))
             if mode == "daily":
                 self._dailies.put(key, setup)

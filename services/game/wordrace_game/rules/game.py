@@ -138,7 +138,10 @@ class Game(ABC, Generic[P, Sight]):
         return {}
 
     def set_up(self, mode: Mode, seed: str, notices: dict[str, str]) -> Work[Fields]:
-        """What is worked out once, as a match is made, and stored as `Terms.setup`."""
+        """What is worked out once, as a match is made, and stored as `Terms.setup`.
+
+        If that takes time, yield first. What never yields doesn't wait its turn in the share.
+        """
         yield from ()
         return {}
 

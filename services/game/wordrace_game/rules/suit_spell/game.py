@@ -61,6 +61,7 @@ class SuitSpell(Game[Position, views.Sight]):
         return as_seed(with_rack(number, rack, self._lists))
 
     def set_up(self, mode: Mode, seed: str, notices: dict[str, str]) -> Work[Fields]:
+        yield
         deal, best = yield from draw_deal(seed, self._lists, self._tables)
         return {
             "deal": msgspec.to_builtins(deal),
