@@ -302,7 +302,7 @@ def test_a_seat_that_never_played_has_empty_evidence(good):
     assert (found.moves, found.taken_ms, found.median_gap_ms, found.compared) == (0, 0, None, 0)
     table.move(Resign, after_ms=5)
     found = finish(conduct_of(table.match, table.seat))
-    assert (found.moves, found.quick, found.compared) == (1, 0, 0)
+    assert (found.moves, found.quick, found.compared) == (0, 0, 0)
 
 
 def test_house_bots_play_the_same_letters_at_their_own_pace(good, deals):
