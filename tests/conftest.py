@@ -68,3 +68,16 @@ def pytest_runtest_makereport(item):
                 if child.log
             ]
     return report
+
+
+@pytest.fixture
+def crowd_log(monkeypatch):
+    """The `event` and `what` of each line about refused work, however logging was configured."""
+    lines = []
+
+    class Log:
+        def warning(self, event, what, **_):
+            lines.append((event, what))
+
+    monkeypatch.setattr("wordrace_shared.runtime.trouble_log.log", Log())
+    return lines

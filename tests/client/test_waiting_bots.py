@@ -126,14 +126,12 @@ async def test_bots_are_rated_in_their_own_table(new_stack):
         for each in (first, second):
             async with each.connect(match.id) as live:
                 await live.can_move()
-                await live.resign()
+                await live.drop(0)
+        stack.advance(240)
 
         async def table(pool):
             return (await first.get("/ratings/unsaid/easy", RatingBoard, pool=pool)).entries
 
         entries = await until(lambda: table("bots"))
-        assert [(each.player.id, each.player.bot) for each in entries] == [
-            (ids[1], True),
-            (ids[0], True),
-        ]
+        assert {each.player.id: each.player.bot for each in entries} == dict.fromkeys(ids, True)
         assert await table(None) == await table("people") == []

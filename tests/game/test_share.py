@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-from structlog.testing import capture_logs
 
 from tests.game.rig import ANN, BEN, code_of
 from tests.gateway.clients import until
@@ -53,17 +52,18 @@ async def test_networks_take_turns_and_short_work_goes_ahead_of_long(monkeypatch
     assert "".join(order) == "sbsbsbLLL"
 
 
-async def test_long_work_that_fills_a_network_s_part_leaves_room_for_short_and_for_others():
+async def test_long_work_that_fills_a_network_s_part_leaves_room_for_short_and_for_others(
+    crowd_log,
+):
     turns, chore = share.Share(), Chore()
-    with capture_logs() as logs:
-        long = [at("a", code_of(turns.run(chore.work(), "replays", 1700))) for _ in range(4)]
-        short = at("a", turns.run(slices(1, "short", []), "replays", 40))
-        other = at("b", turns.run(slices(1, "other", []), "replays", 600))
-        assert await other == "other"
-        chore.stopped = True
-        assert await short == "short"
+    long = [at("a", code_of(turns.run(chore.work(), "replays", 1700))) for _ in range(4)]
+    short = at("a", turns.run(slices(1, "short", []), "replays", 40))
+    other = at("b", turns.run(slices(1, "other", []), "replays", 600))
+    assert await other == "other"
+    chore.stopped = True
+    assert await short == "short"
     assert await asyncio.gather(*long) == [None, None, "rate_limited", "rate_limited"]
-    assert [(line["event"], line["what"]) for line in logs] == [("work_refused", "replays")]
+    assert crowd_log == [("work_refused", "replays")]
     assert await at("a", code_of(turns.run(chore.work(), "replays", 1700))) is None
 
 

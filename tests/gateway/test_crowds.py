@@ -8,7 +8,6 @@ import json
 import socket
 
 import pytest
-from structlog.testing import capture_logs
 
 from tests.game.rig import code_of
 from wordrace_gateway.backend import board_reads
@@ -67,16 +66,15 @@ async def test_a_page_asked_for_after_a_change_is_not_one_that_was_read_before_i
     assert [json.loads(await page)[1] for page in (before, after)] == [0, 1]
 
 
-async def test_one_network_can_t_fill_the_queue_of_pages(monkeypatch):
+async def test_one_network_can_t_fill_the_queue_of_pages(monkeypatch, crowd_log):
     monkeypatch.setattr(board_reads, "MAX_BOARDS_WAITING", 8)
     boards = Boards()
-    with capture_logs() as logs:
-        crowd = [boards.ask(f"player{n}") for n in range(20)]
-        other = boards.ask("neighbour", "home")
-        boards.open.set()
-        assert [await code_of(each) for each in crowd].count(None) == 6
+    crowd = [boards.ask(f"player{n}") for n in range(20)]
+    other = boards.ask("neighbour", "home")
+    boards.open.set()
+    assert [await code_of(each) for each in crowd].count(None) == 6
     assert await code_of(other) is None and boards.asked[1] == "neighbour"
-    assert [line["event"] for line in logs] == ["work_refused"]
+    assert crowd_log == [("work_refused", "leaderboards")]
 
 
 @pytest.mark.parametrize(("room", "let_in"), [(8000, 100), (8, 7)])
@@ -116,7 +114,9 @@ async def test_only_so_many_are_inside_and_a_slow_one_loses_its_place(monkeypatc
     await asyncio.gather(*requests)
 
 
-async def test_connections_are_accepted_over_many_turns_and_after_files_run_out(monkeypatch):
+async def test_connections_are_accepted_over_many_turns_and_after_files_run_out(
+    monkeypatch, crowd_log
+):
     monkeypatch.setattr(doorway, "RETRY_S", 0.01)
     faults, accepted = [OSError(errno.EMFILE, "Too many open files")], []
 
@@ -131,7 +131,7 @@ async def test_connections_are_accepted_over_many_turns_and_after_files_run_out(
             accepted.append(transport.close())
 
     listener = Listener(fileno=socket.create_server(("127.0.0.1", 0), backlog=100).detach())
-    with contextlib.ExitStack() as held, capture_logs() as logs:
+    with contextlib.ExitStack() as held:
         for _ in range(80):
             held.enter_context(socket.create_connection(listener.getsockname()))
         door, counts = doorway.Doorway(listener, Counted), [0]
@@ -140,7 +140,7 @@ async def test_connections_are_accepted_over_many_turns_and_after_files_run_out(
             counts.append(len(accepted))
         await door.close()
     assert max(b - a for a, b in itertools.pairwise(counts)) == doorway.MOST_IN_A_TURN
-    assert [(line["event"], line["what"]) for line in logs] == [("work_refused", "connections")]
+    assert crowd_log == [("work_refused", "connections")]
 
 
 async def test_heads_are_read_in_order_and_a_few_on_each_turn():

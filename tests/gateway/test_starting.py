@@ -7,8 +7,7 @@ import pytest
 
 from tests.gateway.clients import WAIT_S, Client, until
 from tests.gateway.host import run_admin
-from wordrace_gateway.http import server
-from wordrace_gateway.sockets import transport
+from wordrace_gateway.http import heads, server
 from wordrace_shared.contracts.errors import Refusal
 
 
@@ -39,7 +38,7 @@ async def test_without_nats_a_gateway_is_alive_but_not_ready_and_admin_says_why(
 
 
 async def test_a_head_that_never_ends_is_closed_but_a_slow_reply_is_not(monkeypatch):
-    monkeypatch.setattr(transport, "MAX_HEAD_WAIT_S", 1)
+    monkeypatch.setattr(heads, "MAX_HEAD_WAIT_S", 1)
     stop, answer = asyncio.Event(), asyncio.Event()
 
     async def app(scope, receive, send):

@@ -159,10 +159,10 @@ def is_limited(browser, posing_as):
 def test_limits_count_each_players_own_address_and_never_a_forged_one(site):
     guesser, neighbour = next(_addresses), next(_addresses)
     with site.client(guesser) as browser:
-        forged = (f"203.0.113.{number}" for number in range(250))
+        forged = (f"2001:db8:{number:x}::1" for number in range(2 * SIGN_INS.burst))
         assert any(is_limited(browser, address) for address in forged)
     with site.client(neighbour) as browser:
-        assert not any(is_limited(browser, guesser) for _ in range(SIGN_INS.burst // 3))
+        assert not any(is_limited(browser, guesser) for _ in range(20))
 
 
 def shows_metrics(connection, target):

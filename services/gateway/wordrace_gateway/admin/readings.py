@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from wordrace_shared.contracts.commands import GetEvidence
 from wordrace_shared.contracts.ids import is_round_id
+from wordrace_shared.contracts.losses import counted
 from wordrace_shared.contracts.queries import GetHeld
 from wordrace_shared.contracts.tournament_commands import GetRoundScope
 from wordrace_shared.runtime.clock import system_clock
@@ -70,8 +71,9 @@ def _held(held: wire.HeldScore) -> str:
 
 def _conduct(name: str, conduct: wire.Conduct) -> str:
     gap = "" if conduct.median_gap_ms is None else f", median gap {conduct.median_gap_ms} ms"
+    moves = counted(conduct.moves, "move", "moves")
     return (
-        f"{name}: score {conduct.score}, {conduct.moves} moves in {conduct.taken_ms / 1000:.1f} s"
+        f"{name}: score {conduct.score}, {moves} in {conduct.taken_ms / 1000:.1f} s"
         f"{gap}, {conduct.quick} too quick, {conduct.best} of {conduct.compared} a search's best"
     )
 

@@ -56,7 +56,8 @@ def _summary(survey: Survey) -> str:
     said = (
         f"Read {counted(survey.entries, 'entry', 'entries')} of the log: "
         f"{counted(kinds[MATCH], 'match', 'matches')}, "
-        f"{counted(kinds[TOURNAMENT], 'tournament', 'tournaments')}, and {others:,} other keys. "
+        f"{counted(kinds[TOURNAMENT], 'tournament', 'tournaments')}, "
+        f"and {counted(others, 'other key', 'other keys')}. "
         f"Read {counted(survey.values, 'value', 'values')} of state."
     )
     if survey.accepted_entries:

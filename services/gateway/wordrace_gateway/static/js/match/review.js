@@ -25,7 +25,7 @@ export function ratingNote({ rating_note: note, you }) {
   return {
     met_twice: `${pair} have had two rated races today on this game and level, so this one moves no rating.`,
     forfeit:
-      "A provisional player forfeited. They lose points, the winner gains none, and it counts as a rated race for neither.",
+      "A provisional player forfeited, or played nothing. So nobody gains points, and it counts as a rated race for neither.",
     review: "No rating moves while a score in this race is held for review or unranked.",
   }[note ?? ""];
 }
