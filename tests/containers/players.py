@@ -17,7 +17,7 @@ from wordrace.client import Client
 URL = f"https://{DOMAIN}"
 BOARD = "/api/v1/leaderboards/unsaid/challenge/easy"
 MAX_DROPS = 12
-MAX_SIGN_INS = 400
+MAX_SIGN_INS = 1000
 TIMEOUT_S = 200
 
 

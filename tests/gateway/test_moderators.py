@@ -256,6 +256,7 @@ async def test_each_bad_action_is_refused_and_leaves_no_line(ann, moderator):
         assert await moderator.refused("POST", path) == (404, "unknown_action")
 
 
+@pytest.mark.long
 async def test_the_page_s_status_and_activity_follow_the_site(new_stack):
     stack = new_stack()
     stranger = Client(stack.url)
@@ -279,6 +280,7 @@ async def test_the_page_s_status_and_activity_follow_the_site(new_stack):
     assert [each["code"] for each in problems] == ["leaderboard_down"]
 
 
+@pytest.mark.long
 async def test_actions_while_the_game_service_is_away_are_finished_or_refused(new_stack):
     stack = new_stack(own_postgres=True)
     stranger = Client(stack.url)

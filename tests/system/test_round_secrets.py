@@ -182,8 +182,7 @@ async def play_a_tournament(stack, games, public, seed):
 ORDERS = [("unsaid", "suit_spell"), ("suit_spell", "unsaid"), ("unsaid",) * 2, ("suit_spell",) * 2]
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 5))]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(5))
 async def test_no_route_or_frame_of_a_round_is_ahead_of_its_slowest_player(stack, seed):
     await play_a_tournament(stack, ORDERS[seed // 2], public=seed % 2 == 0, seed=seed)
