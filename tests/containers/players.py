@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
@@ -17,7 +18,8 @@ from wordrace.client import Client
 URL = f"https://{DOMAIN}"
 BOARD = "/api/v1/leaderboards/unsaid/challenge/easy"
 MAX_DROPS = 12
-MAX_SIGN_INS = 1000
+MAX_SIGN_INS = 5000
+GUESSES_AT_ONCE = 10
 TIMEOUT_S = 200
 
 
@@ -104,12 +106,20 @@ def fetch(*paths):
 
 
 def guess_codes():
-    """How many wrong sign-in codes get an answer before the first is refused as one too many."""
+    """How many wrong sign-in codes get an answer before one is refused as too many.
+
+    Several go at once, since the allowance grows back nearly as fast as one at a time would use it.
+    """
     _get("/readyz")
-    with httpx.Client(timeout=30) as http:
-        for count in range(MAX_SIGN_INS):
-            if http.post(f"{URL}/api/v1/sign-in", json={"code": "wrong"}).status_code == 429:
-                return count
+    with httpx.Client(timeout=30) as http, ThreadPoolExecutor(GUESSES_AT_ONCE) as threads:
+
+        def guess(_):
+            return http.post(f"{URL}/api/v1/sign-in", json={"code": "wrong"}).status_code
+
+        for count in range(0, MAX_SIGN_INS, GUESSES_AT_ONCE):
+            statuses = list(threads.map(guess, range(GUESSES_AT_ONCE)))
+            if 429 in statuses:
+                return count + len(statuses) - statuses.count(429)
     raise AssertionError("No limit was met.")
 
 
