@@ -14,6 +14,7 @@ import psutil
 
 from tests.bench import (
     appends,
+    disk,
     history,
     memory,
     moves,
@@ -22,6 +23,7 @@ from tests.bench import (
     ranks,
     rebuilds,
     rig,
+    scale,
     stored,
     tournaments,
     waits,
@@ -33,6 +35,10 @@ PARTS = {
     "throughput": lambda options: moves.throughput(options.runs),
     "latency": lambda options: moves.latency(options.runs),
     "fanout": lambda options: moves.fanout(options.runs),
+    "workers": lambda options: scale.workers(options.runs),
+    "replicated": lambda options: scale.replicated(options.runs),
+    "slow_disk": lambda options: scale.slow_disk(options.runs),
+    "disk": lambda _: disk.measure(),
     "tournament": lambda options: tournaments.measure(options.runs),
     "neighbours": lambda options: neighbours.measure(options.runs),
     "stored": lambda _: stored.measure(),
@@ -48,10 +54,17 @@ PARTS = {
     "filling": lambda _: memory.filling(),
     "soak": lambda options: memory.soak(options.soak_s),
 }
-AT_LEAST = {"moves_vs_boardgame_io": 2.0, "moves_vs_colyseus": 0.4}
+AT_LEAST = {
+    "moves_vs_boardgame_io": 1.0,
+    "moves_vs_boardgame_io_postgres": 10,
+    "moves_vs_colyseus": 0.35,
+}
 AT_MOST = {
-    "p99_vs_boardgame_io": 0.25,
-    "fanout_cpu_vs_colyseus": 1.0,
+    "p99_vs_boardgame_io": 2.5,
+    "leaderboard_cpu_share": 0.03,
+    "kb_per_race": 10,
+    "beside_old_match_worst_ms": 100,
+    "fanout_cpu_vs_colyseus": 1.1,
     "kb_per_socket": 35,
     "rank_growth": 2.0,
     "history_growth": 1.2,

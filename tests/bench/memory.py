@@ -9,7 +9,7 @@ import uvloop
 
 from tests.bench import rig
 from tests.support.stack import Stack
-from wordrace_leaderboard.ingest.feed import GATHER_S
+from wordrace_leaderboard.ingest.partition import GATHER_S
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.log.jetstream import make_log
@@ -85,10 +85,8 @@ def soak(seconds):
         for _ in range(SOAK_SAMPLES):
             time.sleep(seconds / SOAK_SAMPLES)
             for part, taken in samples.items():
-                taken.append(rig.resident_bytes(server.pids[part]) / MB)
+                taken.append(rig.resident_bytes(*server.pids[part]) / MB)
         played = server.answer()
-        stored = (server.stack.folder / "nats").rglob("*")
-        disk_bytes = sum(path.stat().st_size for path in stored if path.is_file())
     step = SOAK_SAMPLES // 10
     tenths = {
         part: [round(statistics.median(mb[at : at + step]), 1) for at in range(0, len(mb), step)]
@@ -100,6 +98,5 @@ def soak(seconds):
     return growth | {
         "soak_races": played["races"],
         "soak_moves": played["moves"],
-        "nats_disk_kb_per_race": round(disk_bytes / played["races"] / 1024, 1),
         "soak_mb": tenths,
     }

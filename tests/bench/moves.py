@@ -59,15 +59,15 @@ def interleaved(servers, run, runs):
     }
 
 
-def _beside(peers, run, warm_up, runs):
+def _beside(peers, run, prepare, runs):
     with ExitStack() as held:
         servers = [held.enter_context(each) for each in (rig.wordrace(), *map(rig.peer, peers))]
         for server in servers:
-            warm_up(server)
+            prepare(server)
         return interleaved(servers, run, runs)
 
 
-def _warm_up(server):
+def warm_up(server):
     """Opening lanes plays half a race in each, which is enough for Node to compile its code."""
     server.order("open_lanes", RACES, 0)
     server.order("close")
@@ -78,16 +78,17 @@ def _ratio(found, peer, key):
 
 
 def throughput(runs):
-    found = _beside(("boardgame_io", "colyseus"), flat_out, _warm_up, runs)
-    return {
-        "moves_vs_boardgame_io": _ratio(found, "boardgame_io", "moves_per_s"),
-        "moves_vs_colyseus": _ratio(found, "colyseus", "moves_per_s"),
+    peers = ("boardgame_io", "boardgame_io_postgres", "colyseus")
+    found = _beside(peers, flat_out, warm_up, runs)
+    shares = [run["cpu_us_leaderboard"] / run["cpu_us"] for run in found["wordrace"]["runs"]]
+    return {f"moves_vs_{peer}": _ratio(found, peer, "moves_per_s") for peer in peers} | {
+        "leaderboard_cpu_share": round(statistics.median(shares), 3),
         "throughput": found,
     }
 
 
 def latency(runs):
-    found = _beside(("boardgame_io", "colyseus"), paced, _warm_up, runs)
+    found = _beside(("boardgame_io", "colyseus"), paced, warm_up, runs)
     return {"p99_vs_boardgame_io": _ratio(found, "boardgame_io", "p99_ms"), "latency": found}
 
 

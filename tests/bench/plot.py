@@ -1,13 +1,18 @@
 """Draws the comparisons as bars, with a dot for each run."""
 
-NAMES = {"wordrace": "Wordrace", "boardgame_io": "boardgame.io", "colyseus": "Colyseus"}
+NAMES = {
+    "wordrace": "Wordrace",
+    "boardgame_io": "boardgame.io, in memory",
+    "boardgame_io_postgres": "boardgame.io, PostgreSQL",
+    "colyseus": "Colyseus, in memory",
+}
 PANELS = (
     ("throughput", "moves_per_s", "Moves a second, 100 races (more is better)"),
     ("throughput", "cpu_us", "Server CPU for each move, µs"),
     ("latency", "p99_ms", "p99 latency at 1,000 moves a second, ms"),
     ("fanout", "cpu_us", "Server CPU for each delivery to 1,000 spectators, µs"),
 )
-WIDTH, LEFT, LONGEST, ROW = 640, 120, 430, 26
+WIDTH, LEFT, LONGEST, ROW = 720, 210, 430, 26
 
 
 def _panel(title, found, key, top):
@@ -37,7 +42,7 @@ def draw(figures):
             '<rect width="100%" height="100%" fill="white"/>',
             *shapes,
             f'<text x="16" y="{top - 12}" font-size="12">Bars are medians, and dots are runs.'
-            " Only Wordrace stores its moves.</text>",
+            " Only Wordrace stores a move before it sends it.</text>",
             "</svg>\n",
         ]
     )

@@ -11,11 +11,12 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import psutil
 
-from tests.support.stack import Stack, wait_until
+from tests.support.stack import Stack, running_postgres, wait_until
 from wordrace.local.fetch import from_conda
 from wordrace.local.ports import LOOPBACK, reserve_port
 
@@ -63,10 +64,10 @@ def _family(pid):
     return [parent, *parent.children(recursive=True)]
 
 
-def cpu_s(pid):
-    """User and system time of a process and its descendants, those that have ended too."""
+def cpu_s(*pids):
+    """User and system time of processes and their descendants, those that have ended too."""
     total = 0.0
-    for process in _family(pid):
+    for process in chain.from_iterable(map(_family, pids)):
         with suppress(psutil.NoSuchProcess):
             total += sum(process.cpu_times()[:4])
     return total
@@ -79,7 +80,7 @@ def resident_bytes(pid):
 @dataclass
 class Server:
     name: str
-    pids: dict[str, int]
+    pids: dict[str, list[int]]
     client: subprocess.Popen
     stack: Stack | None = None
 
@@ -98,10 +99,10 @@ class Server:
 
     def metered(self, *order):
         """The answer, the CPU seconds that each of the server's parts took, and the client's."""
-        pids = self.pids | {"client": self.client.pid}
-        used_s = Counter({part: -cpu_s(pid) for part, pid in pids.items()})
+        pids = self.pids | {"client": [self.client.pid]}
+        used_s = Counter({part: -cpu_s(*each) for part, each in pids.items()})
         answer = self.order(*order)
-        used_s.update({part: cpu_s(pid) for part, pid in pids.items()})
+        used_s.update({part: cpu_s(*each) for part, each in pids.items()})
         client_s = used_s.pop("client")
         return answer, used_s, client_s
 
@@ -118,21 +119,28 @@ def second_client(server):
 
 
 @contextmanager
-def wordrace(rate_limits="off"):
-    """One of each service, as shipped but for the rate limits. WORDRACE_PARTITIONS is passed on."""
-    env = {"WORDRACE_PARTITIONS": os.environ.get("WORDRACE_PARTITIONS")}
+def wordrace(rate_limits="off", partitions=None, **shape):
+    """As shipped but for the rate limits, and by default one of each process.
+
+    WORDRACE_PARTITIONS is passed on.
+    """
+    env = {"WORDRACE_PARTITIONS": partitions or os.environ.get("WORDRACE_PARTITIONS")}
     with (
-        Stack(env=env | {"WORDRACE_RATE_LIMITS": rate_limits}) as stack,
+        Stack(env=env | {"WORDRACE_RATE_LIMITS": rate_limits}, **shape) as stack,
         _client("wordrace", stack.url) as client,
     ):
-        pids = {
-            "gateway": stack.gateways[0].pid,
-            "game": stack.games[0].pid,
-            "leaderboard": stack.leaderboards[0].pid,
-            "nats": stack.nats.pid,
-            "postgres": stack.postgres.pid,
-        }
-        yield Server("wordrace", pids, client, stack)
+        yield Server("wordrace", running_pids(stack), client, stack)
+
+
+def running_pids(stack):
+    parts = {
+        "gateway": stack.gateways,
+        "game": stack.games,
+        "leaderboard": stack.leaderboards,
+        "nats": stack.nats_nodes,
+        "postgres": [stack.postgres],
+    }
+    return {part: [each.pid for each in group if each.running] for part, group in parts.items()}
 
 
 def _listens(port):
@@ -142,9 +150,17 @@ def _listens(port):
 
 @contextmanager
 def peer(name):
+    """A name that ends in `_postgres` is that peer with a database of its own."""
+    program, arguments, pids = name.removesuffix("_postgres"), [], {}
     with ExitStack() as held:
+        if program != name:
+            postgres = held.enter_context(running_postgres())
+            for setting in ("fsync", "synchronous_commit"):
+                assert postgres.run(f"SHOW {setting}") == "on", f"{setting} is off"
+            arguments, pids = [postgres.create_database("peer")], {"postgres": [postgres.child.pid]}
         port = reserve_port(held)
-        server = held.enter_context(_running(f"peers/{name}.js", port, stdout=subprocess.DEVNULL))
+        running = _running(f"peers/{program}.js", port, *arguments, stdout=subprocess.DEVNULL)
+        server = held.enter_context(running)
         wait_until(lambda: _listens(port))
-        client = held.enter_context(_client(name, f"http://{LOOPBACK}:{port}"))
-        yield Server(name, {"node": server.pid}, client)
+        client = held.enter_context(_client(program, f"http://{LOOPBACK}:{port}"))
+        yield Server(name, {"node": [server.pid]} | pids, client)
