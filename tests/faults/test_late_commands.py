@@ -1,7 +1,6 @@
 """A worker is paused with commands on their way to it, and wakes after they have been undone."""
 
 import asyncio
-import json
 
 import pytest
 
@@ -9,6 +8,7 @@ from tests.faults import checks, second_thoughts
 from tests.faults.history import History
 from tests.gateway import clients
 from tests.gateway.host import run_admin
+from tests.support.commands import commands_in
 from wordrace.client import Client
 from wordrace_shared.contracts import commands, subjects
 from wordrace_shared.nats.bus import Bus
@@ -117,5 +117,5 @@ async def test_a_seek_that_waited_for_its_rating_is_as_old_as_the_request(new_st
         stack.leaderboards[0].resume()
         await seeking
         await bus.flush()
-    seek = next(json.loads(message.data) for message in sent if b'"Seek"' in message.data)
+    seek = next(c for message in sent for c in commands_in(message) if c["type"] == "Seek")
     assert 0 < seek["issued_at_ms"] <= stalled_at_ms

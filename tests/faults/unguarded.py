@@ -8,16 +8,14 @@ import runpy
 from wordrace_game.store.expiry import Expiry
 from wordrace_shared.nats import streams
 
-guarded_append = streams.append
+guarded_store = streams.store
 
 
-async def append(bus, subject, data, after):
-    return await guarded_append(
-        bus, subject, data, None if subject.startswith("wr.log.") else after
-    )
+def store(bus, subject, data, after, done):
+    guarded_store(bus, subject, data, None if subject.startswith("wr.log.") else after, done)
 
 
 if __name__ == "__main__":
-    streams.append = append
+    streams.store = store
     Expiry.check = lambda _: None
     runpy.run_module("tests.support.run_service", run_name="__main__")

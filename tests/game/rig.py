@@ -47,9 +47,16 @@ class BareWorker:
     async def ask(self, command):
         """Both ways through JSON, as on NATS. The reply must be of the type that it names."""
         sent = msgspec.json.decode(msgspec.json.encode(command), type=ServedCommand)
-        reply = plain(await self.handlers.answer(sent))
+        reply = plain(await self._served(sent))
         msgspec.convert(reply, reply_type(command))
         return reply
+
+    async def _served(self, command):
+        ended = asyncio.Queue()
+        outcome = await (self.handlers.serve(command, "", ended.put_nowait) or ended.get())
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     async def create(self, actor, game="unsaid", mode="challenge", **options):
         return await self.ask(cmd.Create(new_id(), actor, NewMatch(game, mode, **options)))

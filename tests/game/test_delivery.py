@@ -9,6 +9,8 @@ from prometheus_client import REGISTRY
 
 from tests.game.rig import code_of
 from tests.gateway.clients import until
+from tests.support.commands import commands_in
+from wordrace_game.outbox import Outbox
 from wordrace_game.store import expiry
 from wordrace_game.worker import Worker
 from wordrace_shared.contracts import commands as cmd
@@ -28,18 +30,18 @@ def _quick_renewals(monkeypatch):
 
 
 def as_command(message):
-    return msgspec.json.decode(message.data, type=cmd.GetVersion)
+    return msgspec.convert(commands_in(message)[0], cmd.GetVersion)
 
 
 class StandIn:
     """It answers when `may_answer` is set. While `held` is a list, messages wait in it."""
 
     def __init__(self, bus):
-        self.bus, self.id, self.worker = bus, new_id(), Worker(bus, self._answer)
+        self.bus, self.id, self.worker = bus, new_id(), Worker(Outbox(bus), self._answer)
         self.may_answer = asyncio.Event()
         self.copies, self.begun, self.expiries, self.held = 0, 0, [], None
 
-    async def _answer(self, _command):
+    async def _answer(self, *_):
         self.begun += 1
         self.expiries.append(expiry.current_expiry.get().at_ms)
         await self.may_answer.wait()
@@ -80,7 +82,7 @@ async def linked(rig, count):
     finally:
         for each in workers:
             each.beating.cancel()
-            await each.worker.tasks.close()
+            await each.worker.close()
 
 
 async def test_a_slow_worker_keeps_its_place_and_its_command_and_does_the_work_once(rig):
@@ -113,9 +115,10 @@ async def test_every_copy_at_a_silent_worker_has_expired_before_another_gets_one
         await other.has_copies(1)
         for message in paused.held:
             paused.worker.take(message)
-        await paused.worker.tasks.close(grace_s=1)
+        await paused.worker.close(grace_s=1)
         assert paused.begun == 0
-        assert REGISTRY.get_sample_value("wordrace_expired_commands_total") == expired + 1
+        counted = REGISTRY.get_sample_value("wordrace_expired_commands_total") - expired
+        assert counted == len(paused.held)
         other.may_answer.set()
         assert bytes(await asking) == b"7"
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.game.rig import code_of
 from wordrace_game.aggregate import Aggregate, LastValue
-from wordrace_game.store import cache, repository
+from wordrace_game.store import cache, job
 from wordrace_game.store.repository import Repository
 from wordrace_shared.contracts.errors import Conflict, Refusal
 from wordrace_shared.contracts.events import DamagedEntry, TimedOut
@@ -84,11 +84,46 @@ async def test_retries_waiting_commands_and_the_cache_are_bounded(monkeypatch):
 
     attempts = []
 
-    async def always_beaten(*arguments):
+    def always_beaten(*arguments):
         attempts.append(arguments)
-        raise Conflict
+        asyncio.get_running_loop().call_soon(arguments[-1], Conflict())
 
-    monkeypatch.setattr(repository, "CONFLICT_PAUSE_S", 0)
-    monkeypatch.setattr(store._log, "append", always_beaten)
+    monkeypatch.setattr(job, "CONFLICT_PAUSE_S", 0)
+    monkeypatch.setattr(store.log, "append", always_beaten)
     assert await code_of(store.change("key", add(1))) == "unavailable"
-    assert len(attempts) == repository.MAX_ATTEMPTS
+    assert len(attempts) == job.MAX_ATTEMPTS
+
+
+async def test_a_command_that_is_cancelled_stores_nothing_and_holds_up_no_other():
+    store, begun = totals(MemoryLog()), asyncio.Event()
+
+    async def never_ends(draft):
+        draft.add(TimedOut(100))
+        begun.set()
+        await asyncio.Event().wait()
+
+    deciding, waiting, last = (
+        asyncio.create_task(store.change("key", each)) for each in (never_ends, add(10), add(1))
+    )
+    await begun.wait()
+    waiting.cancel()
+    deciding.cancel()
+    assert await last == 1
+
+
+@pytest.mark.parametrize("hook", ["before_append", "appended", "_seen"])
+async def test_a_fault_at_any_step_fails_that_command_alone(hook, monkeypatch):
+    store = totals(MemoryLog())
+    await store.change("key", add(1))
+    sound = getattr(store, hook)
+
+    def faulty(*_):
+        monkeypatch.setattr(store, hook, sound)
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(store, hook, faulty)
+    first, second = await asyncio.gather(
+        store.change("key", add(10)), store.change("key", add(100)), return_exceptions=True
+    )
+    assert isinstance(first, ZeroDivisionError)
+    assert second == (101 if hook == "before_append" else 111)

@@ -48,15 +48,13 @@ async def test_of_two_moves_with_one_number_on_two_workers_exactly_one_counts(ri
 async def test_a_move_whose_append_timed_out_counts_once_when_retried(rig, monkeypatch, stored):
     worker = await rig.worker()
     match = await rig.race(worker)
-    append = rig.log.append
+    store = streams.store
 
-    async def lose_the_ack(*arguments):
-        if stored:
-            await append(*arguments)
-        raise NoReply
+    def lose_the_ack(bus, subject, data, after, done):
+        store(bus, subject if stored else "wr.nowhere", data, after, lambda _: done(NoReply()))
 
     with monkeypatch.context() as patch, pytest.raises(NoReply):
-        patch.setattr(rig.log, "append", lose_the_ack)
+        patch.setattr(streams, "store", lose_the_ack)
         await worker.move(match, ANN, Drop(0, 3))
     assert (await worker.move(match, ANN, Drop(0, 3)))["seats"][0]["moves"] == 1
     assert len(await rig.events(match["id"], ev.Moved)) == 1

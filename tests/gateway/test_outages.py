@@ -8,6 +8,7 @@ import nats
 import pytest
 
 from tests.gateway.clients import Client, drop, playing, until
+from tests.support.commands import commands_in
 from tests.support.stack import Stack
 from wordrace_shared.contracts import subjects
 
@@ -180,8 +181,9 @@ async def test_a_quick_match_is_kept_by_a_socket_and_let_go_when_it_closes(stack
 
         async def presence(here):
             wanted = {"type": "Presence", "match_id": match_id, "here": here}
-            while not wanted.items() <= json.loads((await commands.next_msg(30)).data).items():
-                pass
+            heard = []
+            while not any(wanted.items() <= command.items() for command in heard):
+                heard = commands_in(await commands.next_msg(30))
 
         await ann.get(f"matches/{match_id}")
         await presence(True)

@@ -1,7 +1,7 @@
 """An aggregate is anything whose state is the fold of its own events: a match, a day, a prize.
 
 To make one, subclass `Aggregate` and write `evolve`. A decision is a function that adds events to
-a `Draft`, or raises `Refusal`. Both are pure. `store/repository.py` does all the loading, appending
+a `Draft`, or raises `Refusal`. Both are pure. `store/` does all the loading, appending
 and retrying.
 """
 
@@ -77,3 +77,7 @@ class Draft(Generic[S, E]):
         for event in events:
             self.latest = self._aggregate.evolve(self.key, self.latest, event, self.now_ms)
             self.events.append(event)
+
+    def start_again(self) -> None:
+        """Take back all that has been added."""
+        self.latest, self.events = self.before, []

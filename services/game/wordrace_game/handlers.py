@@ -1,6 +1,6 @@
 """Puts the game service's parts together, and says which of them answers each command."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts.errors import Refusal
@@ -8,6 +8,7 @@ from wordrace_shared.contracts.events import Event
 from wordrace_shared.contracts.tournament_commands import AnyTournamentCommand
 from wordrace_shared.log.interface import Log
 from wordrace_shared.nats.bus import Bus
+from wordrace_shared.runtime.callbacks import Done
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.settings import Settings
 from wordrace_shared.wire.service import RuleTables, WordLookUp, WordVerdict
@@ -29,9 +30,11 @@ from .lobby.quick_match import QuickMatch
 from .lobby.rematches import Rematches
 from .match import decide, reviews, views
 from .match.state import Match
+from .outbox import Outbox
 from .play import replays
+from .play.audiences import Audiences
 from .play.match_store import MatchStore
-from .play.moves import Moves
+from .play.moves import HINT, Made, Moves
 from .play.referee import Referee
 from .players.visibility import Visibility
 from .rules.game import Fields
@@ -43,10 +46,17 @@ from .store.witness import Witness
 NO_REPLY = object()
 
 ServedCommand = cmd.AnyCommand | AnyTournamentCommand
+_FROM_VIEWERS = (cmd.MakeMove, cmd.Look, cmd.GetVersion)
 
 
 def _view(match: Match, player_id: str | None) -> Fields:
     return views.snapshot(match, match.seat_of(player_id))
+
+
+def _reply_to_move(c: cmd.MakeMove, match: Match, repeated: bool) -> object:
+    if c.receipt:
+        return None if repeated else NO_REPLY
+    return _view(match, c.player_id)
 
 
 class Handlers:
@@ -70,7 +80,9 @@ class Handlers:
         self._prizes = Prizes(log, clock, secret)
         self._visibility = Visibility(log, clock, secret)
         self.share = share = Share()
-        self.matches = MatchStore(log, clock, rulebooks, reminders, bus.post, share, witness)
+        self.outbox = Outbox(bus)
+        self.audiences = Audiences(self.outbox.send, owns, clock)
+        self.matches = MatchStore(log, clock, rulebooks, reminders, self.audiences, share, witness)
         self.moves = Moves(self.matches, self._prizes, share)
         self.referee = Referee(self.matches, share)
         self.new_matches = NewMatches(
@@ -103,16 +115,32 @@ class Handlers:
             witness,
         )
 
+    def serve(self, c: ServedCommand, sender: str, done: Done[object]) -> Awaitable[object] | None:
+        """A move goes to `done` with no task, unless it is a hint. For the rest, await `answer`."""
+        if isinstance(c, _FROM_VIEWERS):
+            self.audiences.note(c.match_id, sender)
+        if not isinstance(c, cmd.MakeMove) or c.move.get("type") == HINT:
+            return self.answer(c)
+
+        def made(outcome: Made | Exception) -> None:
+            try:
+                reply = outcome if isinstance(outcome, Exception) else _reply_to_move(c, *outcome)
+            except Exception as error:
+                reply = error
+            done(reply)
+
+        self.share.note_move()
+        self.moves.start(c.match_id, c.player_id, c.move, c.receipt, made)
+        return None
+
     async def answer(self, c: ServedCommand) -> object:
         """The reply, which encodes as the type that the command names."""
         matches = self.matches
         match c:
             case cmd.MakeMove():
                 self.share.note_move()
-                match, repeated = await self.moves.make(c.match_id, c.player_id, c.move, c.receipt)
-                if c.receipt:
-                    return None if repeated else NO_REPLY
-                return _view(match, c.player_id)
+                made = await self.moves.make(c.match_id, c.player_id, c.move, c.receipt)
+                return _reply_to_move(c, *made)
             case cmd.Look():
                 return _view(await self._hosts.current(c.match_id), c.player_id)
             case cmd.GetVersion():

@@ -139,7 +139,7 @@ async def _serve(
         witness,
         settings,
     )
-    worker, matches = Worker(bus, handlers.answer), handlers.matches
+    worker, matches = Worker(handlers.outbox, handlers.serve), handlers.matches
     tournaments = handlers.tournaments
     timers = Timers(matches.find, clock, chores)
     bots = HouseBots(matches, handlers.moves, handlers.share, clock, owns)
@@ -156,6 +156,7 @@ async def _serve(
         return await matches.progress(key)
 
     matches.on_seen, matches.on_starting = watch, bots.seats.admit
+    peers.on_change = handlers.audiences.forget
     await link.start()
     await bus.subscribe(subjects.worker(worker_id), worker.take)
     shared = await bus.subscribe(subjects.ANY_WORKER, worker.take, queue="workers")
@@ -184,7 +185,7 @@ async def _serve(
         for task in running:
             task.cancel()
     await asyncio.sleep(HANDOVER_S)
-    await worker.tasks.close(DRAIN_S)
+    await worker.close(DRAIN_S)
     await bots.tasks.close()
     await tournaments.tasks.close()
     await handlers.referee.tasks.close()

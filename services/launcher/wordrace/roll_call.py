@@ -1,10 +1,12 @@
-"""Finds the running services by what each has always said on NATS, whatever its release."""
+"""Finds the running services by what each says on NATS."""
 
 import asyncio
 
 import msgspec
 
 from wordrace_gateway.backend import peers
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.projectors import Heartbeat
 from wordrace_shared.nats.bus import Bus, Message
 
 
@@ -18,4 +20,17 @@ async def gateways(bus: Bus, periods: float) -> list[peers.Audiences]:
 
     await bus.subscribe(peers.AUDIENCES, hear)
     await asyncio.sleep(periods * peers.AUDIENCE_PERIOD_S)
+    return list(heard.values())
+
+
+async def projectors(bus: Bus, seconds: float) -> list[Heartbeat]:
+    """A leaderboard service of the first release sends no heartbeat."""
+    heard: dict[str, Heartbeat] = {}
+
+    def hear(message: Message) -> None:
+        beat = msgspec.json.decode(message.data, type=Heartbeat)
+        heard[beat.sender] = beat
+
+    await bus.subscribe(subjects.PROJECTORS, hear)
+    await asyncio.sleep(seconds)
     return list(heard.values())

@@ -4,6 +4,8 @@ It first asks what each running service knows. One from the first release says n
 each kind is found by something that it has always done, and silence means the first formats.
 """
 
+import asyncio
+
 import msgspec
 
 from wordrace import roll_call
@@ -20,6 +22,7 @@ from wordrace_shared.runtime.settings import Settings
 
 # Long enough to hear every gateway twice.
 LISTEN_PERIODS = 2.25
+LISTEN_S = 4
 
 
 class _Consumers(msgspec.Struct):
@@ -37,11 +40,14 @@ async def switch_on(settings: Settings) -> str:
     async with connected(settings.nats_url) as bus:
         game = GameLink(bus)
         await game.start()
-        gateways = await roll_call.gateways(bus, LISTEN_PERIODS)
+        gateways, projectors = await asyncio.gather(
+            roll_call.gateways(bus, LISTEN_PERIODS), roll_call.projectors(bus, LISTEN_S)
+        )
         known = {
             "gateway": [formats.from_label(gateway.formats) for gateway in gateways],
             "game service": game.workers.formats(),
-            "leaderboard service": await _leaderboards(bus),
+            "leaderboard service": [formats.from_label(each.formats) for each in projectors]
+            + await _followers(bus),
         }
         wanted = _agreed(known)
         if wanted != formats.FIRST:
@@ -69,8 +75,8 @@ def _in_order(known: Formats) -> tuple[int, int]:
     return known.rules, known.events
 
 
-async def _leaderboards(bus: Bus) -> list[Formats]:
-    """Each follows every partition of the log whole. A game service reads one match at a time."""
+async def _followers(bus: Bus) -> list[Formats]:
+    """An earlier leaderboard service follows each partition whole, as no game service does."""
     listed = await streams.api(bus, f"CONSUMER.LIST.{subjects.log_stream(0)}", None, _Consumers)
     return [
         formats.from_label(consumer.config.metadata.get(FORMATS_KEY))

@@ -1,7 +1,8 @@
 """How the service reaches its tables, and the locks that let many processes share them.
 
-A writer locks the rows of `cursors`, so there is one at a time. A reader takes a shared lock on
-that table before its snapshot, so a rebuild can't swap the tables between two of its statements.
+A writer locks its partitions' rows of `cursors`, which makes their matches' rows its own. Sums and
+places come from all partitions, so writers take turns at those. A reader takes a shared lock
+on `cursors` before its snapshot, so a rebuild can't swap the tables between two statements.
 """
 
 from collections.abc import AsyncIterator, Collection, Sequence
@@ -80,6 +81,11 @@ async def transaction(pool: asyncpg.Pool, begin: str = "BEGIN") -> AsyncIterator
 def snapshot(pool: asyncpg.Pool) -> AbstractAsyncContextManager[Connection]:
     begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK cursors IN ACCESS SHARE MODE"
     return transaction(pool, begin)
+
+
+async def take_turn(db: Connection) -> None:
+    """Until the commit, no other writer changes sums or places. A rebuild has tables of its own."""
+    await db.execute("SELECT pg_advisory_xact_lock('places'::regclass::oid::int8)")
 
 
 async def evict_stalled(pool: asyncpg.Pool) -> None:

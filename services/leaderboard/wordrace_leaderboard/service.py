@@ -72,8 +72,8 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
             subscription = await rpc.serve(bus, subject, handler, answering)
             held.push_async_callback(subscription.close)
 
-        jobs = (projector.run(), projector.measure_lag(), loss_watch.run(), stop.wait())
-        tasks = [asyncio.create_task(job) for job in jobs]
+        projecting = (projector.run(), projector.keep_announcing(), projector.measure_lag())
+        tasks = [asyncio.create_task(job) for job in (*projecting, loss_watch.run(), stop.wait())]
         try:
             await next(asyncio.as_completed(tasks))
         finally:

@@ -5,6 +5,7 @@ prizes and days have subjects of their own. Names and credentials are never here
 """
 
 import datetime as dt
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -201,6 +202,11 @@ class Entry(Struct, frozen=True):
     number: int
     at_ms: int
     events: tuple[Event, ...]
+
+
+def is_mere_move(events: Sequence[Event]) -> bool:
+    """Nearly every entry is one. It changes no deadline, and no table of the leaderboards."""
+    return len(events) == 1 and type(events[0]) is Moved
 
 
 class DamagedEntry(Exception):

@@ -27,6 +27,10 @@ WORKERS = "wr.workers"
 QUERY = "wr.query"
 # The request is a key of the log, and the reply is how many of its entries have been projected.
 SEEN = "wr.seen"
+# What workers have stored, and the leaderboard service's heartbeats. They are in its inbox so that
+# a cluster with an earlier release's permissions carries them.
+DIGESTS = "wr.inbox.leaderboard.digests"
+PROJECTORS = "wr.inbox.leaderboard.projectors"
 # A JSON list of the clubs whose members' inboxes have changed.
 CLUB_INBOXES = "wr.board.clubs"
 ALL_DUE = "wr.due.*"

@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from ..contracts.errors import NoReply
 from ..contracts.events import DamagedEntry
+from ..runtime.callbacks import Done
 
 E = TypeVar("E")
 
@@ -36,12 +37,17 @@ class Recorded(NamedTuple, Generic[E]):
 
 
 class Log(Protocol[E]):
-    """Both calls raise `NoReply` if the outcome is unknown. An append may then have been stored."""
+    """Both calls give `NoReply` if the outcome is unknown. An append may then have been stored."""
 
     def read(
         self, key: str, after: Bookmark, *, last_only: bool = False
     ) -> AsyncGenerator[Recorded[E], None]:
         """The key's entries past the bookmark, in order. Raises `DamagedEntry` at a bad one."""
 
-    async def append(self, key: str, events: Sequence[E], at_ms: int, after: Bookmark) -> Bookmark:
-        """Store one entry. Raises `Conflict` unless the key's last entry is at the bookmark."""
+    def append(
+        self, key: str, events: Sequence[E], at_ms: int, after: Bookmark, done: Done[Bookmark]
+    ) -> None:
+        """Store one entry, or fail with `Conflict` if the key's last is not at the bookmark.
+
+        It either raises, or calls `done` some time after it has returned.
+        """

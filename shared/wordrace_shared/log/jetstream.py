@@ -21,6 +21,8 @@ OLDEST_VERSION = (2, 10, 0)
 # Beyond this many entries, a consumer is quicker than a round trip for each.
 MAX_SINGLE_READS = 8
 READ_PATIENCE_S = 5.0
+# NATS compresses each block of a stream's file once it is full.
+COMPRESSION = "s2"
 
 
 def key_of(stored: Stored) -> str:
@@ -114,11 +116,14 @@ async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int 
             replicas,
             math.ceil(max_bytes / partitions),
             {"partitions": str(partitions)},
+            COMPRESSION,
         )
         partitions = int(made.config["metadata"]["partitions"])
         share = math.ceil(max_bytes / partitions) or math.inf
+        config = made.config | {"compression": COMPRESSION}
         if 0 < made.config["max_bytes"] < share:
-            config = made.config | {"max_bytes": -1 if share == math.inf else share}
+            config["max_bytes"] = -1 if share == math.inf else share
+        if config != made.config:
             await streams.api(bus, f"STREAM.UPDATE.{config['name']}", config, dict)
         partition += 1
     return LogStreams(bus, partitions)

@@ -1,9 +1,12 @@
 """A log in memory, for running aggregates with no server. It holds the real one's bytes."""
 
+import asyncio
+import contextvars
 from collections.abc import AsyncGenerator, Sequence
 
 from ..contracts.errors import Conflict
 from ..contracts.events import Event, decode_entry
+from ..runtime.callbacks import Done
 from .entries import packed, recorded
 from .interface import Bookmark, Recorded
 
@@ -22,11 +25,12 @@ class MemoryLog:
             after = found.bookmark
             yield found
 
-    async def append(
-        self, key: str, events: Sequence[Event], at_ms: int, after: Bookmark
-    ) -> Bookmark:
+    def append(
+        self, key: str, events: Sequence[Event], at_ms: int, after: Bookmark, done: Done[Bookmark]
+    ) -> None:
         entries = self.entries.setdefault(key, [])
-        if len(entries) != after.token:
-            raise Conflict(key)
-        entries.append(packed(events, at_ms, after))
-        return Bookmark(after.version + 1, len(entries))
+        outcome: Bookmark | Exception = Conflict(key)
+        if len(entries) == after.token:
+            entries.append(packed(events, at_ms, after))
+            outcome = Bookmark(after.version + 1, len(entries))
+        asyncio.get_running_loop().call_soon(done, outcome, context=contextvars.Context())

@@ -11,6 +11,7 @@ from ..contracts import subjects
 from ..contracts.errors import NoReply
 from ..nats import streams
 from ..nats.bus import Bus
+from ..runtime.callbacks import Done
 from .interface import Bookmark, E, Recorded
 
 
@@ -33,7 +34,10 @@ class StateLog(Generic[E]):
         if last and last.sequence > after.token:
             yield Recorded(Bookmark(after.version + 1, last.sequence), 0, [self._decode(last.data)])
 
-    async def append(self, key: str, events: Sequence[E], at_ms: int, after: Bookmark) -> Bookmark:
-        data = self._encode(events[-1])
-        sequence = await streams.append(self._bus, subjects.state(key), data, after.token)
-        return Bookmark(after.version + 1, sequence)
+    def append(
+        self, key: str, events: Sequence[E], at_ms: int, after: Bookmark, done: Done[Bookmark]
+    ) -> None:
+        def stored(outcome: int | Exception) -> None:
+            done(Bookmark(after.version + 1, outcome) if isinstance(outcome, int) else outcome)
+
+        streams.store(self._bus, subjects.state(key), self._encode(events[-1]), after.token, stored)

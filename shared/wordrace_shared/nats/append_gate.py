@@ -1,6 +1,6 @@
 """What one connection's appends have run into, and which of them are to be refused unsent.
 
-`streams.append` reports here and obeys. Only a game worker's `StorageWatch` ever closes the gate.
+`streams.store` reports here and obeys. Only a game worker's `StorageWatch` ever closes the gate.
 """
 
 import asyncio

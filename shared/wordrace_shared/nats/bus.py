@@ -99,6 +99,7 @@ class Bus:
         self._calls: dict[str, tuple[float, OnReply, Silence]] = {}
         self._outbox: deque[tuple[str, bytes, str, Headers]] = deque()
         self._posted = asyncio.Event()
+        self._before_sending: list[Callable[[], None]] = []
         self._on_reconnect: list[Callable[[], None]] = []
         self._tasks: list[asyncio.Task[None]] = []
         self._last_error = ""
@@ -170,6 +171,11 @@ class Bus:
             self._outbox.append((subject, data, reply, headers))
             self._posted.set()
 
+    def before_sending(self, callback: Callable[[], None]) -> None:
+        """Call back once, at the last moment when a post still leaves with this turn's."""
+        self._before_sending.append(callback)
+        self._posted.set()
+
     def new_reply_subject(self) -> str:
         return f"{self._replies}.{next(self._tokens)}"
 
@@ -180,20 +186,27 @@ class Bus:
         on_reply: OnReply,
         timeout_s: float,
         headers: Headers = None,
-        reply_to: str = "",
     ) -> None:
-        """Make a request with no task or future.
+        """Make a request with no task or future. `on_reply` runs once, after this has returned."""
+        reply_to = self.new_reply_subject()
+        if self.expect(reply_to, on_reply, timeout_s):
+            self.post(subject, data, reply_to, headers)
 
-        `on_reply` runs once, and never before this returns, unless `reply_to` goes to `forget`.
-        """
-        reply_to = reply_to or self.new_reply_subject()
+    def expect(self, reply_to: str, on_reply: OnReply, timeout_s: float) -> bool:
+        """Like `call`, for a request that the caller is to send itself if this returns true."""
         if len(self._calls) >= MAX_CALLS:
             asyncio.get_running_loop().call_soon(on_reply, Silence.TOO_MANY_CALLS)
-        elif self._client.is_connected:
-            self.wait(reply_to, on_reply, timeout_s)
-            self.post(subject, data, reply_to, headers)
-        else:
+            return False
+        if not self._client.is_connected:
             self._calls[reply_to] = (0.0, on_reply, Silence.DISCONNECTED)
+            return False
+        self._calls[reply_to] = (monotonic() + timeout_s, on_reply, Silence.TIMED_OUT)
+        return True
+
+    def answer(self, reply_to: str, heard: bytes | Silence) -> None:
+        """Settle a call whose outcome has been learnt in some other way."""
+        if call := self._calls.pop(reply_to, None):
+            call[1](heard if isinstance(heard, Silence) else Msg(self._client, reply_to, "", heard))
 
     def wait(self, reply_to: str, on_reply: OnReply, timeout_s: float) -> None:
         """From a call's `on_reply`, go on listening at its subject without sending anything."""
@@ -273,6 +286,11 @@ class Bus:
                     log.exception("handler_failed")
 
     async def _drain_outbox(self) -> None:
+        while self._before_sending:
+            try:
+                self._before_sending.pop()()
+            except Exception:
+                log.exception("handler_failed")
         while self._outbox:
             subject, data, reply, headers = self._outbox.popleft()
             if self._client.is_connected:

@@ -11,7 +11,6 @@ Each copy of a command that is sent expires after `LEASE_S`. Shortly before then
 It waits in the same way whenever it must change worker with a copy unaccounted for.
 """
 
-import asyncio
 from collections.abc import Callable
 from time import monotonic
 from typing import Any
@@ -19,10 +18,11 @@ from typing import Any
 from msgspec import Raw
 from msgspec.structs import replace
 
-from ..contracts import subjects
 from ..contracts.commands import Command
 from ..contracts.errors import Refusal, busy, unavailable
+from ..runtime.callbacks import called_back
 from .bus import Bus, Message, Silence
+from .courier import Courier
 from .heartbeats import HEARTBEAT_S, Workers
 from .rpc import decode_reply, encode
 
@@ -42,6 +42,7 @@ class Delivery:
     __slots__ = (
         "_bus",
         "_command",
+        "_courier",
         "_expires_at_s",
         "_give_up_at_s",
         "_on_outcome",
@@ -55,11 +56,12 @@ class Delivery:
         self,
         bus: Bus,
         workers: Workers,
+        courier: Courier,
         command: Command[Any],
         on_outcome: OnOutcome,
         patience_s: float,
     ) -> None:
-        self._bus, self._workers, self._command = bus, workers, command
+        self._bus, self._workers, self._courier, self._command = bus, workers, courier, command
         self._on_outcome: OnOutcome | None = on_outcome
         self._give_up_at_s = monotonic() + patience_s
         self._reply_to = bus.new_reply_subject()
@@ -84,8 +86,8 @@ class Delivery:
             issued_at_ms=self._command.issued_at_ms or now_ms,
             expires_at_ms=now_ms + int(LEASE_S * 1000),
         )
-        subject = subjects.worker(worker) if worker else subjects.ANY_WORKER
-        self._bus.call(subject, encode(copy), self._sent, RENEW_AFTER_S, reply_to=self._reply_to)
+        if self._bus.expect(self._reply_to, self._sent, RENEW_AFTER_S):
+            self._courier.send(worker, encode(copy), self._reply_to)
 
     def _sent(self, heard: Message | Silence) -> None:
         if not isinstance(heard, Silence):
@@ -164,8 +166,10 @@ class GameLink:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self.workers = Workers()
+        self.courier = Courier(bus, self.workers)
 
     async def start(self) -> None:
+        await self.courier.start()
         await self.workers.listen(self._bus)
 
     def time_ms(self, key: str) -> int:
@@ -174,7 +178,7 @@ class GameLink:
 
     def send(self, command: Command[Any], on_outcome: OnOutcome, patience_s: float = 0) -> Delivery:
         """With no patience it tries once. Silence comes back as the refusal `unavailable`."""
-        return Delivery(self._bus, self.workers, command, on_outcome, patience_s)
+        return Delivery(self._bus, self.workers, self.courier, command, on_outcome, patience_s)
 
     def tell(self, command: Command[Any]) -> None:
         """Try once, and ignore the outcome."""
@@ -182,17 +186,4 @@ class GameLink:
 
     async def ask_json(self, command: Command[Any], patience_s: float = PATIENCE_S) -> Raw:
         """The reply as it came. A refusal is raised."""
-        future: asyncio.Future[Raw | Refusal] = asyncio.get_running_loop().create_future()
-
-        def settle(outcome: Raw | Refusal) -> None:
-            if not future.done():
-                future.set_result(outcome)
-
-        delivery = self.send(command, settle, patience_s)
-        try:
-            outcome = await future
-        finally:
-            delivery.cancel()
-        if isinstance(outcome, Refusal):
-            raise outcome
-        return outcome
+        return await called_back(lambda done: self.send(command, done, patience_s))

@@ -6,6 +6,7 @@ A heartbeat's body is only the worker's id, since every release reads it. The re
 
 import contextlib
 import json
+from collections.abc import Callable
 from hashlib import blake2b
 from time import monotonic
 from typing import NamedTuple
@@ -23,17 +24,19 @@ HEARTBEAT_S = 0.5
 SILENCE_S = 2.0
 MAX_WORKERS = 1024
 CLOCK_READINGS = 20
+MAX_KNOWN_OWNERS = 100_000
 _LEAVING = "-"
 _TIME = "Wordrace-Time"
 _FORMATS = "Wordrace-Formats"
 _STORAGE = "Wordrace-Storage"
+_BATCHES = "Wordrace-Batches"
 
 
 def announce(
     bus: Bus, worker_id: str, storage: Storage | None = None, *, leaving: bool = False
 ) -> None:
     body = f"{_LEAVING if leaving else ''}{worker_id}".encode()
-    headers = {_TIME: str(system_clock()), _FORMATS: formats.NEWEST.label}
+    headers = {_TIME: str(system_clock()), _FORMATS: formats.NEWEST.label, _BATCHES: "1"}
     if storage is not None:
         # A header must be ASCII, and msgspec wouldn't escape the letters of a folder's name.
         headers[_STORAGE] = json.dumps(msgspec.to_builtins(storage))
@@ -49,11 +52,16 @@ class _Heartbeat(NamedTuple):
     formats: Formats
     # Still as JSON, since it comes far more often than it is asked for.
     storage: str
+    takes_batches: bool
 
 
 class Workers:
     def __init__(self) -> None:
         self._latest: dict[str, _Heartbeat] = {}
+        # Or a move would cost a hash for each worker.
+        self._owners: dict[str, str] = {}
+        # Called when a worker has come or gone.
+        self.on_change: Callable[[], None] = lambda: None
 
     async def listen(self, bus: Bus) -> None:
         await bus.subscribe(subjects.WORKERS, self._hear)
@@ -63,19 +71,33 @@ class Workers:
         if text.startswith(_LEAVING):
             self.drop(text.removeprefix(_LEAVING))
         elif is_id(text):
-            self._latest = {w: beat for w, beat in self._latest.items() if self.heard(w)}
+            for silent in [w for w in self._latest if not self.heard(w)]:
+                self.drop(silent)
             if text in self._latest or len(self._latest) < MAX_WORKERS:
                 reading = int(headers[_TIME]) - system_clock() if _TIME in headers else 0
                 earlier = self._latest[text].readings_ms if text in self._latest else ()
                 readings = (*earlier, reading)[-CLOCK_READINGS:]
                 known = formats.from_label(headers.get(_FORMATS))
+                storage = headers.get(_STORAGE, "")
                 self._latest[text] = _Heartbeat(
-                    monotonic(), max(readings), readings, known, headers.get(_STORAGE, "")
+                    monotonic(), max(readings), readings, known, storage, _BATCHES in headers
                 )
+                if not earlier:
+                    self._changed()
 
     def drop(self, worker_id: str) -> None:
         """Route round a worker until it is heard again."""
-        self._latest.pop(worker_id, None)
+        if self._latest.pop(worker_id, None):
+            self._changed()
+
+    def _changed(self) -> None:
+        self._owners.clear()
+        self.on_change()
+
+    def takes_batches(self, worker_id: str) -> bool:
+        """One of an earlier release doesn't."""
+        beat = self._latest.get(worker_id)
+        return beat is not None and beat.takes_batches
 
     def heard(self, worker_id: str, within_s: float = SILENCE_S) -> bool:
         beat = self._latest.get(worker_id)
@@ -106,6 +128,11 @@ class Workers:
         """Rendezvous hashing: when a worker comes or goes, only its own keys move."""
         if len(self._latest) <= 1:
             return next(iter(self._latest), None)
-        return max(
-            self._latest, key=lambda w: blake2b(f"{w}{key}".encode(), digest_size=8).digest()
-        )
+        owner = self._owners.get(key)
+        if owner is None:
+            if len(self._owners) >= MAX_KNOWN_OWNERS:
+                self._owners.clear()
+            owner = self._owners[key] = max(
+                self._latest, key=lambda w: blake2b(f"{w}{key}".encode(), digest_size=8).digest()
+            )
+        return owner

@@ -17,8 +17,9 @@ import msgspec
 from msgspec import Struct
 
 from ..contracts.errors import Conflict, NoReply
-from .append_gate import family_of, log_full
-from .bus import Bus
+from ..runtime.callbacks import Done, called_back
+from .append_gate import AppendGate, family_of, log_full
+from .bus import Bus, Message, Silence
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ _NOT_STORED = 10077
 _OUT_OF_ROOM = {10002, 10023, 10028, 10047}
 _NO_SPACE = ("no space", "quota exceeded")
 
+_APPEND_TIMEOUT_S = 2.0
 _FREEZES_SINCE = (2, 14, 0)
 _NEVER_A_SEQUENCE = 2**63
 
@@ -160,6 +162,7 @@ async def create(
     replicas: int,
     max_bytes: int = 0,
     metadata: dict[str, str] | None = None,
+    compression: str = "none",
 ) -> StreamInfo:
     """Make the stream unless it is there. A full stream refuses messages and never drops one."""
     config = {
@@ -170,42 +173,59 @@ async def create(
         "num_replicas": replicas,
         "max_bytes": max_bytes or -1,
         "metadata": metadata or {},
+        "compression": compression,
     }
     return await info(bus, stream) or await api(
         bus, f"STREAM.CREATE.{stream}", config, StreamInfo, timeout_s=10
     )
 
 
-async def append(bus: Bus, subject: str, data: bytes, after: int | None) -> int:
-    """Store a message and return its sequence.
+def store(bus: Bus, subject: str, data: bytes, after: int | None, done: Done[int]) -> None:
+    """Store a message, and pass its sequence to `done` some time after this returns.
 
     `after` is the stream sequence that the subject's last message must have, or 0 for none.
     """
     bus.append_gate.check(subject)
-    return await append_past_gate(bus, subject, data, after)
+    _send(bus, subject, data, after, done)
+
+
+async def append(bus: Bus, subject: str, data: bytes, after: int | None) -> int:
+    return await called_back(lambda done: store(bus, subject, data, after, done))
 
 
 async def append_past_gate(bus: Bus, subject: str, data: bytes, after: int | None) -> int:
-    gate = bus.append_gate
+    return await called_back(lambda done: _send(bus, subject, data, after, done))
+
+
+def _send(bus: Bus, subject: str, data: bytes, after: int | None, done: Done[int]) -> None:
+    def answered(heard: Message | Silence) -> None:
+        if isinstance(heard, Silence):
+            bus.append_gate.failed.set()
+            done(NoReply(subject))
+            return
+        try:
+            answer = _decode_answer(heard.data)
+        except msgspec.DecodeError as error:
+            done(error)
+        else:
+            failure = answer.error
+            done(_not_stored(bus.append_gate, subject, data, failure) if failure else answer.seq)
+
     guard = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
-    try:
-        answer = _decode_answer(await bus.request(subject, data, headers=guard))
-    except NoReply:
-        gate.failed.set()
-        raise
-    error = answer.error
-    if error is None:
-        return answer.seq
+    bus.call(subject, data, answered, _APPEND_TIMEOUT_S, guard)
+
+
+def _not_stored(gate: AppendGate, subject: str, data: bytes, error: _Failure) -> Exception:
     if error.err_code in _CONFLICTS:
-        raise Conflict(subject)
+        return Conflict(subject)
     if error.err_code in _OUT_OF_ROOM or any(sign in error.description for sign in _NO_SPACE):
         gate.out_of_room = error.description
     elif error.err_code == _NOT_STORED and "maximum" in error.description:
         gate.over_limit_bytes[family_of(subject)] = len(data)
     else:
-        raise StreamError(error.err_code, error.description)
+        return StreamError(error.err_code, error.description)
     gate.failed.set()
-    raise log_full()
+    return log_full()
 
 
 async def is_frozen(bus: Bus, found: StreamInfo) -> bool:

@@ -19,9 +19,11 @@ class Tasks:
     def __len__(self) -> int:
         return len(self._running)
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        # It may outlive the request that started it, so it inherits nothing from that request.
-        task = asyncio.create_task(work, context=contextvars.Context())
+    def spawn(
+        self, work: Coroutine[Any, Any, object], context: contextvars.Context | None = None
+    ) -> None:
+        # It may outlive the request that started it, so by default it inherits nothing from that.
+        task = asyncio.create_task(work, context=context or contextvars.Context())
         self._running.add(task)
         task.add_done_callback(self._done)
 

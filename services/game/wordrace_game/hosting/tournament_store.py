@@ -55,13 +55,13 @@ class TournamentStore(Repository[Tournament, Event]):
         # Told of a tournament's state after each command on it.
         self.on_seen: Callable[[Tournament], None] = lambda _: None
 
-    def _before_append(self, draft: TournamentDraft, after: Tournament) -> Awaitable[None] | None:
+    def before_append(self, draft: TournamentDraft, after: Tournament) -> Awaitable[None] | None:
         wanted_ms, covered_ms = due_ms(after), due_ms(draft.before) if draft.before else None
         if wanted_ms is not None and (covered_ms is None or wanted_ms < covered_ms):
             return self._reminders.add(draft.key, max(wanted_ms, draft.now_ms), after.version)
         return None
 
-    def _appended(self, draft: TournamentDraft, after: Tournament) -> None:
+    def appended(self, draft: TournamentDraft, after: Tournament) -> None:
         before = draft.before
         moved_on = before is None or before.status != after.status
         urgent = moved_on or (before is not None and before.running != after.running)

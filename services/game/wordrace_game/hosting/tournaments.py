@@ -23,7 +23,7 @@ from ..match import rounds
 from ..match.state import Match
 from ..play.match_store import MatchStore
 from ..rules.game import Fields
-from ..store.repository import Decision
+from ..store.job import Decision
 from ..store.witness import Witness
 from ..tournament import decide, plans, schedule, views
 from ..tournament.aggregate import TournamentDraft

@@ -18,7 +18,7 @@ from ..match.results import cannot_count
 from ..match.state import Match
 from ..play.match_store import MAX_OPEN_CACHED, MatchStore
 from ..players.visibility import Visibility
-from ..store.repository import Decision
+from ..store.job import Decision
 
 AWAY_AFTER_MS = 60_000
 

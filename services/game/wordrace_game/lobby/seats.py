@@ -7,7 +7,7 @@ from wordrace_shared.contracts.events import Event
 
 from ..match import lobby
 from ..match.state import Match
-from ..store.repository import Decision
+from ..store.job import Decision
 
 SeatCommand = (
     cmd.Join

@@ -4,10 +4,9 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
-from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.commands import Change
 from wordrace_shared.contracts.errors import Refusal, unknown_match
-from wordrace_shared.contracts.events import DamagedEntry, Event, Moved
+from wordrace_shared.contracts.events import DamagedEntry, Event, is_mere_move
 from wordrace_shared.log.interface import Log
 from wordrace_shared.nats.rpc import encode
 from wordrace_shared.runtime.clock import Clock
@@ -27,6 +26,7 @@ from ..store.damage import report_damage
 from ..store.keys import is_match_key
 from ..store.repository import Repository
 from ..store.witness import Witness
+from .audiences import Audiences
 
 MAX_OPEN_CACHED = 20_000
 MAX_OVER_CACHED = 500
@@ -43,14 +43,14 @@ class MatchStore(Repository[Match, Event]):
         clock: Clock,
         rulebooks: Rulebooks,
         reminders: Reminders,
-        publish: Callable[[str, bytes], None],
+        audiences: Audiences,
         share: Share,
         witness: Witness | None = None,
     ) -> None:
         sizes = {"max_open": MAX_OPEN_CACHED, "max_settled": MAX_OVER_CACHED}
         super().__init__(MatchAggregate(rulebooks), event_log, clock, witness=witness, **sizes)
         self._reminders = reminders
-        self._publish = publish
+        self._audiences = audiences
         self._share = share
         self._updates: Recent[str, Updates] = Recent(MAX_OPEN_CACHED)
         # Told of a match's state after each command on it.
@@ -66,31 +66,32 @@ class MatchStore(Repository[Match, Event]):
 
     def announce(self, match: Match) -> None:
         """Have viewers who missed this version take a snapshot."""
-        self._publish(subjects.view(match.id), encode(Change(match.version, ())))
+        self._audiences.publish(match, encode(Change(match.version, ())))
 
     def _take(self, key: str) -> Slot[Match]:
         if self.cached(key) is None and not is_match_key(key):
             raise unknown_match()
         return super()._take(key)
 
-    def _before_append(self, draft: MatchDraft, after: Match) -> Awaitable[None] | None:
-        routine = len(draft.events) == 1 and isinstance(draft.events[0], Moved)
+    def before_append(self, draft: MatchDraft, after: Match) -> Awaitable[None] | None:
+        if is_mere_move(draft.events):
+            return None
         if after.status == "countdown" and not (draft.before and draft.before.status != "waiting"):
             self.on_starting(after)
         # A round's matches are woken by their tournament, which has a reminder of its own.
-        if not (routine or after.in_round) and (due_ms := reminder_ms(after)) is not None:
+        if not after.in_round and (due_ms := reminder_ms(after)) is not None:
             covered_ms = reminder_ms(draft.before) if draft.before else None
             if covered_ms is None or due_ms < covered_ms:
                 return self._reminders.add(after.id, due_ms, after.version)
         return None
 
-    def _appended(self, draft: MatchDraft, after: Match) -> None:
+    def appended(self, draft: MatchDraft, after: Match) -> None:
         before, updates = draft.before, self._updates.get(after.id)
         if updates is None:
             self._updates.put(after.id, updates := Updates())
         frames = updates.frames(before, after, draft.events)
         change = Change(after.version, tuple(frames), draft.receipt)
-        self._publish(subjects.view(after.id), encode(change))
+        self._audiences.publish(after, encode(change))
         if before is None or before.status != after.status:
             # A round logs one line for all its matches.
             say = log.debug if after.in_round else log.info
@@ -107,6 +108,7 @@ class MatchStore(Repository[Match, Event]):
     def _seen(self, state: Match) -> None:
         if state.over:
             self._updates.drop(state.id)
+            self._audiences.drop(state.id)
         self.on_seen(state)
 
     def _damaged(self, key: str, damage: DamagedEntry) -> Refusal:

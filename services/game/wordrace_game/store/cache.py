@@ -1,6 +1,6 @@
-"""The aggregates that a worker holds in memory, each with the lock that orders its commands."""
+"""The aggregates that a worker holds in memory, each with the queue that orders its commands."""
 
-import asyncio
+from collections.abc import Callable
 from typing import Generic
 
 from wordrace_shared.contracts.errors import busy
@@ -18,10 +18,11 @@ class Slot(Generic[S]):
     Once it is `vouched` for, the witness isn't asked about it again.
     """
 
-    __slots__ = ("at_ms", "bookmark", "lock", "state", "users", "vouched")
+    __slots__ = ("at_ms", "bookmark", "state", "users", "vouched", "waiting")
 
     def __init__(self) -> None:
-        self.lock = asyncio.Lock()
+        # One of its users is at work. These start the others, in order.
+        self.waiting: list[Callable[[], None]] = []
         self.users = 0
         self.forget()
 

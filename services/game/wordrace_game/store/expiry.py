@@ -2,7 +2,7 @@
 
 By then its sender has given up or turned to another worker, and the player may since have changed
 their mind. One command can change several aggregates, so its expiry is kept in a context variable,
-and the repository checks it before every append.
+and each job checks it before every append.
 """
 
 from contextvars import ContextVar

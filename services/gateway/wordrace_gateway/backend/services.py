@@ -37,7 +37,13 @@ class Services:
     def subscribe(self, subject: str, hear: Callable[[bytes], None]) -> Unsubscribe:
         """For callers that can't wait. It is sent before any command of a task started later."""
         subscribing = asyncio.create_task(self.bus.subscribe(subject, lambda got: hear(got.data)))
-        return lambda: self._tasks.spawn(_close(subscribing))
+        self.game.courier.listeners[subject] = hear
+
+        def unsubscribe() -> None:
+            del self.game.courier.listeners[subject]
+            self._tasks.spawn(_close(subscribing))
+
+        return unsubscribe
 
 
 async def _close(subscribing: asyncio.Task[Subscription]) -> None:

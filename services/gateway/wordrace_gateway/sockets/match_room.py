@@ -53,6 +53,7 @@ class MatchRoom(Room):
         self._queued = False
         self._host: str | None = None
         self._present_at_s = 0.0
+        self._worker = game.workers.owner(match_id)
 
     def snapshot_request(self, player_id: str | None) -> Look:
         return Look(self.match_id, player_id)
@@ -104,4 +105,11 @@ class MatchRoom(Room):
             elif self._host and self._host in self.players_here():
                 self._present_at_s = now_s
                 self._game.tell(HostHere(self.match_id, self._host))
+        # A worker may send changes only to the gateways that have asked it about the match.
+        if self._worker != self._game.workers.owner(self.match_id):
+            return 0.0
         return super().tick(now_s)
+
+    async def check(self) -> None:
+        self._worker = self._game.workers.owner(self.match_id)
+        await super().check()

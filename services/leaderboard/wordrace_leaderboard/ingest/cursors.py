@@ -50,22 +50,21 @@ async def load(pool: asyncpg.Pool, partitions: int) -> dict[int, Cursor]:
     return await read(pool)
 
 
-async def read(db: "asyncpg.Pool | database.Connection", lock: str = "") -> dict[int, Cursor]:
-    found = await db.fetch(
-        f"SELECT partition, sequence, fingerprint FROM cursors ORDER BY 1 {lock}"
-    )
+async def read(pool: asyncpg.Pool) -> dict[int, Cursor]:
+    found = await pool.fetch("SELECT partition, sequence, fingerprint FROM cursors")
     return {partition: Cursor(sequence, mark) for partition, sequence, mark in found}
 
 
 async def commit(pool: asyncpg.Pool, spans: Mapping[int, Span]) -> Outcome:
     """Projects the part of each span that no process has projected yet."""
     async with database.transaction(pool) as db:
-        stored = await read(db, "FOR UPDATE")
-        if any(p not in stored or stored[p].sequence < span.after for p, span in spans.items()):
+        locking = "SELECT partition, sequence FROM cursors WHERE partition = ANY($1) ORDER BY 1"
+        stored = {row[0]: row[1] for row in await db.fetch(f"{locking} FOR UPDATE", list(spans))}
+        if any(p not in stored or stored[p] < span.after for p, span in spans.items()):
             raise CursorsMovedBack
         items, moves = [], []
         for partition, span in spans.items():
-            done = stored[partition].sequence
+            done = stored[partition]
             if span.end.sequence > done:
                 items += [item for item in span.items if item.sequence > done]
                 moves.append((partition, done, *span.end))

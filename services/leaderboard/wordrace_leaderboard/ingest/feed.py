@@ -1,31 +1,22 @@
-"""Reads every partition on from its cursor, and holds what matters until it is committed."""
+"""Reads some partitions on from their cursors, and holds what matters until it is committed."""
 
 import asyncio
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NoReturn
 
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import NoReply
-from wordrace_shared.contracts.events import Entry
-from wordrace_shared.log.jetstream import LogStreams, key_of
+from wordrace_shared.log.digests import decode_digest, decode_part
+from wordrace_shared.log.jetstream import LogStreams
 from wordrace_shared.nats import streams
-from wordrace_shared.nats.streams import Stored
 
-from ..projections.writer import Item, decode, matters
-from .cursors import Cursor, Span, cursor_at
+from .cursors import Cursor, Span
+from .partition import Partition
 
 # Reading waits once this many are held. Each partition may add one more of its own batches.
 MAX_BATCH_ITEMS = 2000
-# Moves are left to gather in the log for this long, to spare the loop a turn for each.
-GATHER_S = 0.1
 MAX_STALL_S = 30
-
-
-class LogChanged(Exception):
-    """What has been projected is no longer what the log holds."""
 
 
 async def log_ends(log: LogStreams) -> dict[int, int]:
@@ -51,61 +42,46 @@ async def _end(log: LogStreams, partition: int) -> int:
     return low
 
 
-async def check_cursor(log: LogStreams, partition: int, cursor: Cursor) -> None:
-    if cursor.sequence:
-        stored = await log.at(partition, cursor.sequence)
-        if stored is None or cursor_at(stored) != cursor:
-            raise LogChanged(f"Partition {partition} of the log has lost entries, or was replaced")
-
-
-@dataclass
-class _Partition:
-    taken: int
-    read: Cursor
-    items: list[Item] = field(default_factory=list)
-    count: int = 0
-
-
 class Feed:
-    """Waiting on it raises `NoReply` or `LogChanged` once a partition can't be read on."""
+    """Waiting on it raises `NoReply` or `LogChanged` once a partition can't be read on.
+
+    One that is never given a digest reads every entry of the log, as a rebuild does.
+    """
 
     def __init__(self, log: LogStreams, cursors: Mapping[int, Cursor]) -> None:
-        self.events_read = 0
-        self._partitions = {p: _Partition(cursor.sequence, cursor) for p, cursor in cursors.items()}
         self._filling = False
         self._news, self._room = asyncio.Event(), asyncio.Event()
         self._room.set()
-        self._readers = [asyncio.create_task(self._read(log, p)) for p in self._partitions]
+        self._partitions = {
+            p: Partition(log, p, cursor, self._room, self._note) for p, cursor in cursors.items()
+        }
+        self._readers = [asyncio.create_task(part.run()) for part in self._partitions.values()]
         for reader in self._readers:
             reader.add_done_callback(lambda _: self._news.set())
 
-    async def _read(self, log: LogStreams, partition: int) -> NoReturn:
-        part, checked = self._partitions[partition], 0
-        async with log.follow(partition, part.read.sequence) as source:
-            while True:
-                batch = await source.take(wait_s=1)
-                if source.restarts != checked:
-                    checked = source.restarts
-                    await check_cursor(log, partition, part.read)
-                await self._room.wait()
-                if batch:
-                    self._add(part, batch)
-                if batch and not source.pending:
-                    await asyncio.sleep(GATHER_S)
+    def hear(self, digest: bytes) -> None:
+        for number, part in decode_digest(digest).items():
+            if partition := self._partitions.get(number):
+                partition.hear(decode_part(part))
 
-    def _add(self, part: _Partition, batch: list[Stored]) -> None:
-        for stored in batch:
-            entry = decode(stored.data)
-            if isinstance(entry, Entry):
-                self.events_read += len(entry.events)
-            if matters(entry):
-                part.items.append(Item(stored.sequence, key_of(stored), entry))
-        part.read = cursor_at(batch[-1])
-        part.count += len(batch)
+    def look(self, ends: Mapping[int, int]) -> None:
+        """Has any partition that digests have left behind read from the log."""
+        for number, partition in self._partitions.items():
+            partition.look(ends.get(number, 0))
+
+    def _note(self, part: Partition) -> None:
         if part.items or self._filling:
             self._news.set()
-        if sum(len(each.items) for each in self._partitions.values()) >= MAX_BATCH_ITEMS:
-            self._room.clear()
+            if sum(len(each.items) for each in self._partitions.values()) >= MAX_BATCH_ITEMS:
+                self._room.clear()
+
+    @property
+    def events_read(self) -> int:
+        return sum(part.events for part in self._partitions.values())
+
+    @property
+    def has_items(self) -> bool:
+        return any(part.items for part in self._partitions.values())
 
     @property
     def full(self) -> bool:
@@ -142,11 +118,7 @@ class Feed:
                 raise NoReply(f"its last {missing} entries never came")
 
     def take(self) -> dict[int, Span]:
-        spans = {}
-        for partition, part in self._partitions.items():
-            if part.read.sequence > part.taken:
-                spans[partition] = Span(part.taken, part.items, part.read)
-                part.taken, part.items = part.read.sequence, []
+        spans = {p: span for p, part in self._partitions.items() if (span := part.take())}
         self._room.set()
         return spans
 

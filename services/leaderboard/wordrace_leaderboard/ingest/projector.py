@@ -3,17 +3,18 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from typing import NoReturn
 
 import asyncpg
 import structlog
 from prometheus_client import Gauge
 
+from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.losses import RESTORE
 from wordrace_shared.log.jetstream import LogStreams, open_log
-from wordrace_shared.nats.bus import Bus
+from wordrace_shared.nats.bus import Bus, Message
 from wordrace_shared.postgres.failures import trouble_of
 from wordrace_shared.wire.status import Lag
 
@@ -22,11 +23,17 @@ from ..projections import boards, inboxes
 from ..projections.writer import Outcome
 from . import cursors
 from .cursors import Cursor, CursorsMovedBack, Span
-from .feed import Feed, LogChanged, check_cursor, log_ends
+from .feed import Feed, log_ends
+from .partition import LogChanged, check_cursor
+from .roster import Roster
 
 # Results that arrive together share a transaction, and none waits longer than this for one.
 COMMIT_GAP_S = 0.1
+# Cursors that have passed only moves are stored this often.
 IDLE_S = 1
+LOOK_S = 0.25
+# A process whose loop hasn't turned for this long leaves its partitions to the others.
+HUNG_S = 3
 CHECK_S = 5
 LAG_CHECK_S = 2
 RETRY_S = 0.25
@@ -42,7 +49,11 @@ log = structlog.get_logger()
 class Projector:
     def __init__(self, bus: Bus, pool: asyncpg.Pool, database_url: str) -> None:
         self._bus, self._pool, self._database_url = bus, pool, database_url
+        # Of every partition, as last stored by any process.
         self._cursors: dict[int, Cursor] = {}
+        self._roster = Roster(bus)
+        self._feed: Feed | None = None
+        self._turned_at_s = 0.0
         self._migrated = False
         # The log's ends at two moments: the latest check, and the oldest that isn't yet reached.
         self._latest: Mapping[int, int] = {}
@@ -50,7 +61,17 @@ class Projector:
         # Why it isn't projecting, or empty while it is.
         self.trouble = "starting"
 
+    async def keep_announcing(self) -> NoReturn:
+        await self._roster.keep_announcing(
+            lambda: not self.trouble and time.monotonic() - self._turned_at_s < HUNG_S
+        )
+
+    def _hear_digest(self, message: Message) -> None:
+        if self._feed:
+            self._feed.hear(message.data)
+
     async def run(self) -> NoReturn:
+        await self._bus.subscribe(subjects.DIGESTS, self._hear_digest)
         while True:
             try:
                 await self._follow()
@@ -91,20 +112,37 @@ class Projector:
         await self._check(source)
         HALTED.set(0)
         self.trouble = ""
-        log.info("projecting", partitions=source.partitions)
-        # The last process may have died between a commit and its announcement.
-        boards.announce_all(self._bus)
-        check_at = time.monotonic() + CHECK_S
-        async with aclosing(Feed(source, self._cursors)) as feed:
-            while True:
-                await feed.wait(IDLE_S)
-                crowded = feed.full
-                await self._commit(feed.take())
-                if time.monotonic() > check_at:
-                    await self._check(await open_log(self._bus))
-                    check_at = time.monotonic() + CHECK_S
+        while True:
+            share = self._roster.share(source.partitions)
+            log.info("projecting", partitions=source.partitions, share=len(share))
+            # Whoever had them may have died between a commit and its announcement.
+            boards.announce_all(self._bus)
+            self._feed = Feed(source, {p: self._cursors[p] for p in share})
+            try:
+                await self._project_share(self._feed, share, source.partitions)
+            finally:
+                feed, self._feed = self._feed, None
+                await feed.aclose()
+            await self._read_cursors()
+
+    async def _project_share(self, feed: Feed, share: range, partitions: int) -> None:
+        """Until the share is another."""
+        idle_at, check_at = time.monotonic() + IDLE_S, time.monotonic() + CHECK_S
+        while self._roster.share(partitions) == share:
+            self._turned_at_s = time.monotonic()
+            feed.look(self._latest)
+            await feed.wait(LOOK_S)
+            crowded, idle = feed.full, time.monotonic() > idle_at
+            if idle:
+                await self._read_cursors()
+                idle_at = time.monotonic() + IDLE_S
+            if (idle or feed.has_items) and (spans := feed.take()):
+                await self._commit(spans)
                 if not crowded:
                     await asyncio.sleep(COMMIT_GAP_S)
+            if time.monotonic() > check_at:
+                await self._check(await open_log(self._bus))
+                check_at = time.monotonic() + CHECK_S
 
     async def _check(self, source: LogStreams) -> None:
         if source.partitions != len(self._cursors):
@@ -112,16 +150,17 @@ class Projector:
         await asyncio.gather(*(check_cursor(source, *pair) for pair in self._cursors.items()))
         DAMAGED.set(await self._pool.fetchval("SELECT count(*) FROM damaged"))
 
-    async def _commit(self, spans: Mapping[int, Span]) -> None:
+    async def _read_cursors(self) -> None:
         stored = await cursors.read(self._pool)
         if any(stored.get(p, Cursor(-1)).sequence < c.sequence for p, c in self._cursors.items()):
             raise CursorsMovedBack
-        # Another process has often been quicker.
-        if any(span.end.sequence > stored[p].sequence for p, span in spans.items()):
-            outcome = await self._project(spans)
-            boards.announce(self._bus, outcome.changed_boards)
-            inboxes.announce(self._bus, outcome.changed_inboxes)
-        self._cursors |= {partition: span.end for partition, span in spans.items()}
+        self._cursors = stored
+
+    async def _commit(self, spans: Mapping[int, Span]) -> None:
+        outcome = await self._project(spans)
+        boards.announce(self._bus, outcome.changed_boards)
+        inboxes.announce(self._bus, outcome.changed_inboxes)
+        self._cursors |= {p: max(span.end, self._cursors[p]) for p, span in spans.items()}
 
     async def _project(self, spans: Mapping[int, Span]) -> Outcome:
         while True:

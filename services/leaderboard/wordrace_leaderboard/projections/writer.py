@@ -14,11 +14,10 @@ from wordrace_shared.contracts.review_events import PlayerMarked, Reviewed
 from wordrace_shared.contracts.tournament_events import RoundClosed, RoundEntered, TournamentEvent
 from wordrace_shared.tournaments.state import Tournament
 
-from ..database import Connection, columns
+from ..database import Connection, columns, take_turn
 from . import boards, inboxes, match_state, places, rows, tallies, tournament_rows, tournament_state
 from .match_state import Match
 from .notices import NoticeRow
-from .ranking import Spot
 
 MAX_REASON_CHARS = 300
 
@@ -127,7 +126,7 @@ def matters(entry: Entry | DamagedEntry) -> bool:
 
 
 async def project(db: Connection, items: Sequence[Item]) -> Outcome:
-    """The caller holds the writers' lock. Items of one key are in the log's order."""
+    """The caller has locked their cursors. Items of one key are in the log's order."""
     if not items:
         return Outcome(set(), [], inboxes.Changed())
     keys = list({item.key for item in items})
@@ -140,12 +139,11 @@ async def project(db: Connection, items: Sequence[Item]) -> Outcome:
     await _write_matches(db, after.matches.values())
     await _write_tournaments(db, after.tournaments, stopped)
     old, new = before.as_rows(), after.as_rows()
-    spots = await _write_rows(db, old, new)
-    spots |= await places.set_standings(db, standings)
+    await _write_rows(db, old, new)
     if damage:
         await db.executemany("INSERT INTO damaged VALUES ($1, $2, $3)", damage)
     told = inboxes.changed(old.notices | new.notices, before.tournaments, after.tournaments)
-    return Outcome(await places.refresh(db, spots), damage, told)
+    return Outcome(await _write_shared(db, old, new, standings), damage, told)
 
 
 async def _load(db: Connection, keys: list[str]) -> States:
@@ -222,8 +220,7 @@ async def _write_tournaments(
     )
 
 
-async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spot]:
-    """Returns the spots whose scores or ratings changed."""
+async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> None:
     await _replace(db, _SEATS, old.seats, new.seats)
     await _replace(db, _DAILIES, old.dailies, new.dailies)
     await _replace(db, _SCORES, old.scores, new.scores)
@@ -231,14 +228,24 @@ async def _write_rows(db: Connection, old: rows.Rows, new: rows.Rows) -> set[Spo
     await _replace(db, _HELD, old.held, new.held)
     await _replace(db, _RESULTS, old.results, new.results)
     await _replace(db, _NOTICES, old.notices, new.notices)
+
+
+async def _write_shared(
+    db: Connection, old: rows.Rows, new: rows.Rows, standings: places.Standings
+) -> set[str]:
+    """Sums and places, which other partitions change too. Returns the boards that changed."""
     changes = new.tallies.copy()
     changes.subtract(old.tallies)
+    if not (any(changes.values()) or old.scores != new.scores or any(standings)):
+        return set()
+    await take_turn(db)
     await tallies.add(db, changes)
-    return {(score.player_id, score.board) for score in old.scores ^ new.scores} | {
+    spots = {(score.player_id, score.board) for score in old.scores ^ new.scores} | {
         (player_id, topic)
         for (player_id, topic, _), amount in changes.items()
         if amount and topic in boards.RATING_BOARDS
     }
+    return await places.refresh(db, spots | await places.set_standings(db, standings))
 
 
 async def _replace(

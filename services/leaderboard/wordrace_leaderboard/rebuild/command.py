@@ -17,7 +17,8 @@ from wordrace_shared.runtime.settings import Settings, SettingsError, required
 from .. import database
 from ..ingest import accepted, cursors, losses
 from ..ingest.accepted import Accepted
-from ..ingest.feed import Feed, LogChanged, log_ends
+from ..ingest.feed import Feed, log_ends
+from ..ingest.partition import LogChanged
 from ..projections import boards
 from . import shortfall, staging
 
