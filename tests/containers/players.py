@@ -108,7 +108,7 @@ def fetch(*paths):
 def guess_codes():
     """How many wrong sign-in codes get an answer before one is refused as too many.
 
-    Several go at once, since the allowance grows back nearly as fast as one at a time would use it.
+    Each gateway keeps its own count, so it takes several times the burst, and several go at once.
     """
     _get("/readyz")
     with httpx.Client(timeout=30) as http, ThreadPoolExecutor(GUESSES_AT_ONCE) as threads:

@@ -1,7 +1,6 @@
 """Wires the game service."""
 
 import asyncio
-import gc
 
 import structlog
 
@@ -17,6 +16,7 @@ from wordrace_shared.nats import heartbeats, streams
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.failover import leaving_if_stranded
 from wordrace_shared.nats.game_link import GameLink
+from wordrace_shared.runtime import collector
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.health import health_server
 from wordrace_shared.runtime.process import keep_trying, pause
@@ -65,7 +65,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
             return False
 
     rulebooks = load_rulebooks()
-    gc.freeze()  # Or every full collection would walk the word lists while moves wait.
+    collector.quieten()
     with exporting_storage(lambda: storage_watch.storage):
         async with health_server(settings, ready, troubles), bus, leaving_if_stranded(bus):
             await _serve(bus, settings, clock, rulebooks, storage_watch, serving, stop)

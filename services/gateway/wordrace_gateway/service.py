@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-import gc
 
 import structlog
 
 from wordrace_shared.contracts.condition import combined
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.failover import leaving_if_stranded
+from wordrace_shared.runtime import collector
 from wordrace_shared.runtime.clock import Clock
 from wordrace_shared.runtime.settings import Settings, required
 from wordrace_shared.runtime.storage_metrics import exporting_storage
@@ -26,10 +26,6 @@ from .sockets.match_room import MatchRoom
 
 log = structlog.get_logger()
 
-# A full collection walks every connection while moves wait. Python's 10 would run one each second
-# under a crowd.
-_FULL_COLLECTION_EVERY = 100
-
 
 async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     bus = Bus(settings.nats_url, "gateway")
@@ -46,8 +42,7 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
         metrics.ROOMS.set_function(lambda: len(list(gateway.topics.of_kind(MatchRoom))))
         metrics.DATABASE_UP.set_function(lambda: database.reachable)
         app = make_app(gateway)
-        gc.freeze()
-        gc.set_threshold(*gc.get_threshold()[:2], _FULL_COLLECTION_EVERY)
+        collector.quieten()
         log.info("listening", host=settings.host, port=listener.getsockname()[1])
         try:
             # It serves at once: liveness and stopping wait for neither NATS nor PostgreSQL.

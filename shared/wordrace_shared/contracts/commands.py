@@ -4,9 +4,10 @@ Every command is safe to send again. None acts late: a worker stores nothing for
 has expired, and the commands that overwrite each other carry what is needed to put them in order.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
 
-from msgspec import Raw, Struct, field
+from msgspec import Struct, field
 
 from ..wire.matches import Match, NewMatch
 from ..wire.moderation import Evidence
@@ -19,6 +20,9 @@ from .requests import Reply, Request
 from .review_events import Review
 
 QUICK_MATCH_KEY = "quickmatch"
+
+# A worker puts in whatever encodes as a frame, and a gateway takes it out as `Raw`.
+Frame = TypeVar("Frame")
 
 
 class Actor(Struct, frozen=True):
@@ -286,7 +290,7 @@ AnyCommand = (
 )
 
 
-class Change(Struct, frozen=True, gc=False):
+class Change(Struct, Generic[Frame], frozen=True, gc=False):
     """Published on a topic's subject when it reaches `version`, from the one before.
 
     `frames` has a whole update frame for each private view, such as a seat's, and last the public
@@ -294,5 +298,5 @@ class Change(Struct, frozen=True, gc=False):
     """
 
     version: int
-    frames: tuple[Raw, ...]
+    frames: Sequence[Frame]
     receipt: str = ""

@@ -30,7 +30,7 @@ class PlayedMove(Struct, frozen=True, gc=False):
     score: int | None
 
 
-class Seat(Struct, frozen=True):
+class Seat(Struct, frozen=True, gc=False):
     player_id: str
     bot: bool
     skill: ev.Skill | None
@@ -53,7 +53,7 @@ class Seat(Struct, frozen=True):
         return self.resign_order > 0
 
 
-class Match(Struct, frozen=True):
+class Match(Struct, frozen=True, gc=False):
     """`version` is the number of entries folded. Its game sees it as `MatchFacts`."""
 
     id: str
@@ -133,9 +133,9 @@ def begin(match_id: str, created: ev.Created, at_ms: int, rulebook: Rulebook) ->
 
 def evolve(match: Match, event: ev.Event, at_ms: int) -> Match:
     """The next state. A move that the rules don't allow raises `Refusal`."""
+    if type(event) is ev.Moved:
+        return _with_seat(match, event.seat, _after_move(match, event, at_ms))
     match event:
-        case ev.Moved():
-            return _with_seat(match, event.seat, _after_move(match, event, at_ms))
         case ev.Scored():
             return match
         case ev.Ranked(seat=number):

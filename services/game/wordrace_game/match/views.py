@@ -2,10 +2,10 @@
 
 import datetime as dt
 from collections.abc import Hashable, Sequence
+from operator import attrgetter
 from typing import Any
 
-import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from wordrace_shared.contracts import events as ev
 from wordrace_shared.contracts import ratings
@@ -19,7 +19,7 @@ from .results import last_standing
 from .skills import is_newcomers_forfeit
 from .state import Match, Seat, commitment_to
 
-_encode = msgspec.json.Encoder().encode
+_resign_order = attrgetter("resign_order")
 _CARRIED_BY_UPDATES = frozenset({ev.Moved, ev.TimedOut, ev.Scored, ev.Ranked})
 
 
@@ -119,7 +119,7 @@ def _unnamed(player_id: str, bot: bool) -> Fields:
 
 def play_of(match: Match, viewer: int | None, number: int) -> Fields:
     """The fields of a seat that moves change."""
-    return _plays(match, (viewer,), number, [])[0].fields
+    return _plays(match, (viewer,), number, ())[0].fields
 
 
 def difference(number: int, old: Fields, new: Fields) -> Fields:
@@ -138,6 +138,12 @@ class _Play(Struct, eq=False, gc=False):
     fields: Fields
 
 
+class Update(Struct, tag_field="type", tag="update", gc=False):
+    version: int
+    status: str
+    seats: list[Fields]
+
+
 class Updates:
     """Makes one match's update frames. Viewers who see a seat alike share the work on it."""
 
@@ -148,70 +154,73 @@ class Updates:
         # By seat, and then by viewer.
         self._shown: list[list[_Play]] = []
 
-    def frames(self, before: Match | None, after: Match, events: Sequence[ev.Event]) -> list[Raw]:
+    def frames(
+        self, before: Match | None, after: Match, events: Sequence[ev.Event]
+    ) -> list[Update]:
         """One for each seat and then the spectators', or none if viewers need a snapshot."""
         if before is None or not _carried_by_updates(before, after, events):
             self._shown, self._version = [], 0
             return []
-        numbers = range(len(after.seats))
-        viewers = (*numbers, None)
+        viewers = (*range(len(after.seats)), None)
         if self._version != before.version:
-            self._shown = [_plays(before, viewers, number, []) for number in numbers]
-        self._version = after.version
+            self._shown = [_plays(before, viewers, n, ()) for n in range(len(after.seats))]
+        self._version = version = after.version
 
-        told: list[list[Fields]] = [[] for _ in viewers]
+        updates = [Update(version, after.status, []) for _ in viewers]
         for number, olds in enumerate(self._shown):
-            news = self._shown[number] = _plays(after, viewers, number, olds)
+            news = _plays(after, viewers, number, olds)
+            if news == olds:
+                continue
+            self._shown[number] = news
             changes: dict[tuple[_Play, _Play], Fields] = {}
-            for seats, old, new in zip(told, olds, news, strict=True):
-                if new is not old:
+            for place, new in enumerate(news):
+                if new is not (old := olds[place]):
                     if (change := changes.get((old, new))) is None:
                         change = changes[old, new] = difference(number, old.fields, new.fields)
                     if len(change) > 1:
-                        seats.append(change)
-        update = {"type": "update", "version": after.version, "status": after.status}
-        return [Raw(_encode({**update, "seats": seats})) for seats in told]
+                        updates[place].seats.append(change)
+        return updates
 
 
 def _carried_by_updates(before: Match, after: Match, events: Sequence[ev.Event]) -> bool:
     """Released clients take `resigned` only from a snapshot."""
     if not _CARRIED_BY_UPDATES.issuperset(map(type, events)):
         return False
-    orders = [seat.resign_order for seat in after.seats]
-    return not any(orders) or (
-        orders == [seat.resign_order for seat in before.seats]
+    return not any(map(_resign_order, after.seats)) or (
+        [*map(_resign_order, after.seats)] == [*map(_resign_order, before.seats)]
         and last_standing(before) == last_standing(after)
     )
 
 
 def _plays(
-    match: Match, viewers: Sequence[int | None], number: int, known: list[_Play]
+    match: Match, viewers: Sequence[int | None], number: int, known: Sequence[_Play]
 ) -> list[_Play]:
-    """One seat as each viewer sees it. What is `known` is not rendered again."""
-    seat, game = match.seats[number], match.game
-    moves, finished = len(seat.moves), seat.finished
-    known = [play for play in known if play.moves == moves and play.finished == finished]
-    live_score = live_left = None
-    if game.race and _is_broadcast(match):
-        live_score, live_left = seat.position.score, game.race.left(seat.position)
+    """One seat as each viewer sees it. What is `known`, all of one version, is not made again."""
+    seat, look = match.seats[number], match.game.look
+    if known and (known[0].moves != len(seat.moves) or known[0].finished != seat.finished):
+        known = ()
     plays = []
     for viewer in viewers:
-        position, sight = game.look(match, viewer, number)
+        position, sight = look(match, viewer, number)
         for play in known:
             if play.position is position and play.sight == sight:
                 break
         else:
-            fields = {
-                "moves": moves,
-                "finished": finished,
-                "live_score": live_score,
-                "live_left": live_left,
-                **game.render(position, sight),
-            }
-            play = _Play(position, sight, moves, finished, fields)
-            known.append(play)
+            play = _rendered(match, seat, position, sight)
+            known = (*known, play)
         plays.append(play)
     return plays
+
+
+def _rendered(match: Match, seat: Seat, position: Any, sight: Hashable) -> _Play:
+    game, moves = match.game, len(seat.moves)
+    race = game.race if _is_broadcast(match) else None
+    fields = game.render(position, sight)
+    fields.setdefault("moves", moves)
+    fields["finished"] = seat.finished
+    fields["live_score"] = seat.position.score if race else None
+    fields["live_left"] = race.left(seat.position) if race else None
+    return _Play(position, sight, moves, seat.finished, fields)
 
 
 def _is_broadcast(match: Match) -> bool:

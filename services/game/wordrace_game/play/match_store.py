@@ -18,7 +18,7 @@ from ..match.aggregate import MatchAggregate
 from ..match.decide import MatchDraft
 from ..match.due_times import deadline_ms, reminder_ms
 from ..match.state import Match
-from ..match.views import Updates
+from ..match.views import Update, Updates
 from ..rules.rulebook import Rulebooks
 from ..share import Share
 from ..store.cache import Slot
@@ -66,10 +66,10 @@ class MatchStore(Repository[Match, Event]):
 
     def announce(self, match: Match) -> None:
         """Have viewers who missed this version take a snapshot."""
-        self._audiences.publish(match, encode(Change(match.version, ())))
+        self._audiences.publish(match, encode(Change[Update](match.version, ())))
 
     def _take(self, key: str) -> Slot[Match]:
-        if self.cached(key) is None and not is_match_key(key):
+        if key not in self._updates and not is_match_key(key):
             raise unknown_match()
         return super()._take(key)
 
@@ -89,8 +89,7 @@ class MatchStore(Repository[Match, Event]):
         before, updates = draft.before, self._updates.get(after.id)
         if updates is None:
             self._updates.put(after.id, updates := Updates())
-        frames = updates.frames(before, after, draft.events)
-        change = Change(after.version, tuple(frames), draft.receipt)
+        change = Change(after.version, updates.frames(before, after, draft.events), draft.receipt)
         self._audiences.publish(after, encode(change))
         if before is None or before.status != after.status:
             # A round logs one line for all its matches.

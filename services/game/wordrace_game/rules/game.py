@@ -123,7 +123,7 @@ class Game(ABC, Generic[P, Sight]):
     def render(self, position: P, sight: Sight) -> Fields:
         """`score`, `hidden` and all the seat fields that the catalog lists for this game.
 
-        It may also give `moves`, where the true count would tell too much.
+        It may also give `moves`, where the true count would tell too much. The caller adds to it.
         """
 
     def offers(self, mode: str, level: str) -> bool:

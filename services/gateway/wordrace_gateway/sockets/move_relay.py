@@ -71,7 +71,7 @@ class MoveRelay:
             del self._by_receipt[queue.receipt]
             queue.delivery.cancel()
 
-    def publish(self, change: Change) -> None:
+    def publish(self, change: Change[Raw]) -> None:
         """Pass a change on to the room, with the ack if the move was one of ours."""
         queue = self._by_receipt.pop(change.receipt, None)
         if queue is None:

@@ -19,6 +19,7 @@ from typing import Any
 
 import msgspec
 import structlog
+from msgspec import Raw
 
 from wordrace_shared.contracts.commands import Change
 from wordrace_shared.contracts.dates import to_datetime
@@ -36,7 +37,7 @@ _PUBLIC = -1
 _MAX_KEPT_CHANGES = 64
 _RETRY_S = 0.25
 
-decode_change = msgspec.json.Decoder(Change).decode
+decode_change = msgspec.json.Decoder(Change[Raw]).decode
 log = structlog.get_logger()
 
 
@@ -173,7 +174,7 @@ class Room(Topic):
             if viewer.live and viewer.version < version:
                 self._hold(view, viewer)
 
-    def publish(self, change: Change, mover: Viewer | None, ack: bytes) -> None:
+    def publish(self, change: Change[Raw], mover: Viewer | None, ack: bytes) -> None:
         """The hot path. The viewer who caused the change gets `ack` along with its update."""
         version, frames = change.version, change.frames
         before = version - 1
@@ -181,7 +182,7 @@ class Room(Topic):
             self.version = version
         for view in self._views.values():
             carried = view.index < len(frames) - 1
-            update = framed(bytes(frames[view.index])) if carried else b""
+            update = framed(frames[view.index]) if carried else b""
             if view.fetching and carried and len(view.kept) < _MAX_KEPT_CHANGES:
                 view.kept[version] = update
             current = []

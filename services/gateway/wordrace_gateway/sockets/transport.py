@@ -12,6 +12,7 @@ import struct
 from collections.abc import Callable
 from typing import Any, cast
 
+from msgspec import Raw
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
@@ -30,7 +31,7 @@ _medium_header = struct.Struct("!BBH").pack
 _long_header = struct.Struct("!BBQ").pack
 
 
-def framed(text: bytes) -> bytes:
+def framed(text: bytes | Raw) -> bytes:
     """A whole text frame. A server's frames have no mask, so one serves any number of peers."""
     size = len(text)
     if size < 126:

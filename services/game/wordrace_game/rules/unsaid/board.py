@@ -4,6 +4,7 @@ Lines are numbered in the order that their words score: rows from the bottom, th
 """
 
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 
 SIZE = 7
 EMPTY = " "
@@ -18,7 +19,7 @@ LINE_SQUARES = tuple(tuple(range(SIZE * SIZE)[line]) for line in LINES)
 ALL_LINES = range(len(LINES))
 LINES_THROUGH = tuple((square % SIZE, SIZE + square // SIZE) for square in range(SIZE * SIZE))
 BOTTOM_ROW = frozenset(LINE_SQUARES[0])
-_FEET = LINE_SQUARES[0]
+_columns_of = itemgetter(*(slice(foot, foot + SIZE) for foot in LINE_SQUARES[0]))
 
 
 def from_columns(columns: Iterable[str]) -> str:
@@ -26,7 +27,7 @@ def from_columns(columns: Iterable[str]) -> str:
 
 
 def to_columns(board: str) -> list[str]:
-    return [board[foot : foot + SIZE].rstrip(EMPTY) for foot in _FEET]
+    return [*map(str.rstrip, _columns_of(board))]
 
 
 def landing(board: str, column: int) -> int:

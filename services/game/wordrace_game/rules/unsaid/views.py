@@ -79,7 +79,8 @@ def _used_by_slowest(match: MatchFacts[Position]) -> int | None:
         if not facts.finished:
             if not facts.started:
                 return None
-            used = min(used, facts.position.used)
+            if facts.position.used < used:
+                used = facts.position.used
     return used
 
 
