@@ -1,5 +1,7 @@
 """A match with no services: the real store and moves, a log in memory, and a clock to move."""
 
+import asyncio
+import atexit
 import hashlib
 
 import msgspec
@@ -11,6 +13,7 @@ from wordrace_game.lobby.challenges import arranged
 from wordrace_game.lobby.deals import Deals
 from wordrace_game.lobby.new_matches import NewMatches
 from wordrace_game.match import lobby, records, views
+from wordrace_game.play.audiences import Audiences
 from wordrace_game.play.match_store import MatchStore
 from wordrace_game.play.moves import Moves
 from wordrace_game.rulebooks import load_rulebooks
@@ -27,6 +30,8 @@ from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Resign
 NOON_MS = 1_798_218_000_000  # 2026-12-25 12:00 in New York
 MATCH_ID = "matchundertest"
 SECRET = Secret(b"secret")
+_LOOP = asyncio.new_event_loop()
+atexit.register(_LOOP.close)
 
 
 def plain(value):
@@ -38,8 +43,13 @@ def player(number):
 
 
 def run(coroutine):
-    """With a log in memory nothing ever waits, so no event loop is needed."""
-    return finish(coroutine.__await__())
+    """On a loop of its own. Nothing here waits for long, so a test's loop can stand aside."""
+    outer = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        return _LOOP.run_until_complete(coroutine)
+    finally:
+        asyncio._set_running_loop(outer)
 
 
 class NoReminders:
@@ -51,7 +61,7 @@ class NoReminders:
 
 
 class AtOnce:
-    """Stands for the share, which needs an event loop."""
+    """Stands for the share, and never rests."""
 
     async def run(self, work, *_):
         return finish(work)
@@ -119,12 +129,13 @@ class OfflineMatch:
         return self.now_ms
 
     def _new_store(self):
+        audiences = Audiences(self._published, lambda _: True, self._clock)
         return MatchStore(
-            self._log, self._clock, load_rulebooks(), NoReminders(), self._published, AtOnce()
+            self._log, self._clock, load_rulebooks(), NoReminders(), audiences, AtOnce()
         )
 
-    def _published(self, _subject, data):
-        self.on_entry(self, msgspec.json.decode(data, type=Change).frames)
+    def _published(self, _address, _subject, data):
+        self.on_entry(self, msgspec.json.decode(data, type=Change[msgspec.Raw]).frames)
 
     @property
     def match(self):

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import random
-from unittest.mock import Mock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 from msgspec import Raw
@@ -83,7 +83,7 @@ class ModelGame:
 
     def room(self, link=None):
         sources = Sources(self.look, None, self.dawdle, lambda: 0)
-        return MatchRoom("modelmatch", sources, link, Mock(), Mock())
+        return MatchRoom("modelmatch", sources, link or Mock(), Mock(), Mock())
 
     def join(self):
         self.version += 1
@@ -176,6 +176,16 @@ async def test_viewers_who_arrive_together_share_one_snapshot():
         room.add(viewer)
     await settle(viewers)
     assert game.looks == 1
+
+
+async def test_a_room_makes_itself_known_as_soon_as_its_match_has_another_worker():
+    link, ask_once = Mock(), AsyncMock(return_value=b"1")
+    room = MatchRoom("modelmatch", Sources(None, ask_once, None, int), link, Mock(), Mock())
+    assert room.tick(0) is None
+    link.workers.owner.return_value = "anotherworker"
+    assert room.tick(0) is not None
+    await room.check()
+    assert (ask_once.await_count, room.tick(0)) == (1, None)
 
 
 @pytest.mark.parametrize("size", [0, 125, 126, 65_535, 65_536])
