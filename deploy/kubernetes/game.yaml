@@ -31,6 +31,9 @@ spec:
             - name: WORDRACE_LOG_MAX_BYTES
               valueFrom:
                 secretKeyRef: {name: passwords, key: WORDRACE_LOG_MAX_BYTES, optional: true}
+            - name: WORDRACE_LOG_COMPRESSION
+              valueFrom:
+                secretKeyRef: {name: passwords, key: WORDRACE_LOG_COMPRESSION, optional: true}
             - name: WORDRACE_AUTO_SWITCH_ON
               valueFrom:
                 secretKeyRef: {name: passwords, key: WORDRACE_AUTO_SWITCH_ON, optional: true}

@@ -63,6 +63,9 @@ items:
                 - name: WORDRACE_LOG_MAX_BYTES
                   valueFrom:
                     secretKeyRef: {name: passwords, key: WORDRACE_LOG_MAX_BYTES, optional: true}
+                - name: WORDRACE_LOG_COMPRESSION
+                  valueFrom:
+                    secretKeyRef: {name: passwords, key: WORDRACE_LOG_COMPRESSION, optional: true}
                 - name: WORDRACE_BACKUP_KEEP
                   valueFrom:
                     secretKeyRef: {name: passwords, key: WORDRACE_BACKUP_KEEP, optional: true}

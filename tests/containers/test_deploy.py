@@ -29,6 +29,7 @@ CHOSEN = {
     "LOG_LEVEL": ("debug", SERVICES),
     "PARTITIONS": ("4", ["game"]),
     "REPLICAS": ("2", ["game", "tools"]),
+    "LOG_COMPRESSION": ("off", ["game", "tools"]),
     "LOG_MAX_BYTES": ("1000000000", ["game", "tools"]),
     "BACKUP_KEEP": ("30", ["backup", "game", "tools"]),
     "AUTO_SWITCH_ON": ("true", ["game"]),

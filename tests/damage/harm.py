@@ -1,8 +1,8 @@
 """Damages the block files of a stopped nats-server, as a failing disk does.
 
-`root` is a data folder, or the folder of a Stack. A record in a block is its length (4 bytes), its
-sequence (8), its time (8), its subject's length (2), the subject, the headers and the body, and a
-checksum (8).
+`root` is a data folder, or the folder of a Stack. A record in an uncompressed block is its length
+(4 bytes), its sequence (8), its time (8), its subject's length (2), the subject, the headers and
+the body, and a checksum (8).
 """
 
 import struct
@@ -49,6 +49,11 @@ def flip_length(record):
 
 def flip_body(record):
     _flip(record.block, record.offset + record.length - CHECKSUM_BYTES - 3)
+
+
+def flip_compressed(block):
+    assert block.read_bytes().startswith(b"cmp"), f"{block.name} is not compressed"
+    _flip(block, block.stat().st_size // 2)
 
 
 def truncate(record):

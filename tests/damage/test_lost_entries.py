@@ -144,7 +144,7 @@ def test_a_lost_secret_is_reported_though_a_new_one_has_been_made(site):
     ],
 )
 def test_check_names_just_the_matches_that_a_damaged_block_held(new_stack, damage, block, crash):
-    site = Site(new_stack(env=SMALL_BLOCKS))
+    site = Site(new_stack(env=SMALL_BLOCKS | {"WORDRACE_LOG_COMPRESSION": "off"}))
     race = site.race()
     matches = {race.id, *site.copies(race, 36)}
     blocks = harm.blocks(site.stack.folder)

@@ -1,7 +1,6 @@
 """A match with no services: the real store and moves, a log in memory, and a clock to move."""
 
 import asyncio
-import atexit
 import hashlib
 
 import msgspec
@@ -30,8 +29,6 @@ from wordrace_shared.wire.moves import Done, Drop, Hint, Hold, Resign
 NOON_MS = 1_798_218_000_000  # 2026-12-25 12:00 in New York
 MATCH_ID = "matchundertest"
 SECRET = Secret(b"secret")
-_LOOP = asyncio.new_event_loop()
-atexit.register(_LOOP.close)
 
 
 def plain(value):
@@ -43,12 +40,13 @@ def player(number):
 
 
 def run(coroutine):
-    """On a loop of its own. Nothing here waits for long, so a test's loop can stand aside."""
-    outer = asyncio._get_running_loop()
+    """On a loop of its own. Nothing here waits for long, so any other loop can stand aside."""
+    outer, loop = asyncio._get_running_loop(), asyncio.new_event_loop()
     asyncio._set_running_loop(None)
     try:
-        return _LOOP.run_until_complete(coroutine)
+        return loop.run_until_complete(coroutine)
     finally:
+        loop.close()
         asyncio._set_running_loop(outer)
 
 

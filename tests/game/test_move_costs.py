@@ -1,15 +1,16 @@
 """What a move must not do, since every move would pay for it."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from tests.game.rig import ANN
+from tests.gateway.clients import until
 from wordrace_game.rules.unsaid import position
 from wordrace_game.store.job import Job
 from wordrace_shared.contracts import commands as cmd
 from wordrace_shared.contracts import subjects
-from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import streams
 from wordrace_shared.wire.moves import Drop
 
@@ -45,12 +46,19 @@ async def test_a_drop_that_might_earn_the_prize_runs_the_rules_once(rig, monkeyp
     assert len(drops) == 1
 
 
-async def test_a_log_from_before_compression_gets_it_and_keeps_its_entries(rig):
+async def test_a_log_from_before_compression_gets_it_unless_that_is_switched_off(
+    rig,
+):
     await streams.api(rig.bus, f"STREAM.DELETE.{subjects.log_stream(0)}", None, dict)
     names = (subjects.log_stream(0), subjects.log_partition(0))
     await streams.create(rig.bus, *names, 1, metadata={"partitions": "1"})
     await rig.log.append("somematch", b"kept", 0)
     assert (await rig.log.info(0)).config["compression"] == "none"
-    await make_log(rig.bus, partitions=1)
-    assert (await rig.log.info(0)).config["compression"] == "s2"
+
+    async def becomes(wanted):
+        return (await rig.log.info(0)).config["compression"] == wanted
+
+    for setting, wanted in (({}, "s2"), ({"log_compression": "off"}, "none")):
+        async with rig.service(**setting):
+            await until(partial(becomes, wanted))
     assert (await rig.log.last("somematch")).data == b"kept"

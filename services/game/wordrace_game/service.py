@@ -1,6 +1,7 @@
 """Wires the game service."""
 
 import asyncio
+import contextlib
 
 import structlog
 
@@ -10,7 +11,7 @@ from wordrace_shared.contracts.condition import LOG_FULL, Trouble
 from wordrace_shared.contracts.errors import NoReply, Refusal
 from wordrace_shared.contracts.ids import new_id
 from wordrace_shared.log.event_log import EventLog
-from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.log.jetstream import log_shape, make_log
 from wordrace_shared.log.storage_watch import StorageWatch
 from wordrace_shared.nats import heartbeats, streams
 from wordrace_shared.nats.bus import Bus
@@ -109,9 +110,13 @@ async def _serve(
     stop: asyncio.Event,
 ) -> None:
     log_streams = await keep_trying(
-        lambda: make_log(bus, settings.partitions, settings.replicas, settings.log_max_bytes), stop
+        lambda: make_log(bus, settings.partitions, *log_shape(settings)), stop
     )
     await storage_watch.look(log_streams.partitions)
+    # On a full disk NATS couldn't store the change. The next worker to start tries again.
+    if storage_watch.storage and not storage_watch.storage.refuses_moves:
+        with contextlib.suppress(NoReply):
+            await log_streams.set_compression(settings.log_compression)
     switch = Switch(bus, clock)
     await keep_trying(switch.require_known, stop)
     yet_to_switch_on = settings.auto_switch_on and not await _switched_on(switch, stop)

@@ -13,7 +13,8 @@ from ..nats import streams
 from ..nats.bus import Bus
 from ..nats.follower import Follower
 from ..nats.streams import Stored
-from ..runtime.settings import SettingsError
+from ..runtime.settings import Settings, SettingsError
+from .interface import Behind
 
 # Older clusters let two writers pass one guard.
 OLDEST_CLUSTER_VERSION = (2, 10, 27)
@@ -21,8 +22,9 @@ OLDEST_VERSION = (2, 10, 0)
 # Beyond this many entries, a consumer is quicker than a round trip for each.
 MAX_SINGLE_READS = 8
 READ_PATIENCE_S = 5.0
+_UNREADABLE = "the log has its last entry, and can't read those before"
 # NATS compresses each block of a stream's file once it is full.
-COMPRESSION = "s2"
+_COMPRESSION = {"on": "s2", "off": "none"}
 
 
 def key_of(stored: Stored) -> str:
@@ -65,7 +67,7 @@ class LogStreams:
             while after < until:
                 stored = await streams.next_after(self.bus, stream, subject, after)
                 if stored is None:
-                    raise NoReply(subject)
+                    raise Behind(_UNREADABLE)
                 yield [stored]
                 after = stored.sequence
             return
@@ -73,7 +75,8 @@ class LogStreams:
             while after < until:
                 batch = await follower.take(READ_PATIENCE_S)
                 if not batch:
-                    raise NoReply(subject)
+                    there = await streams.next_after(self.bus, stream, subject, after)
+                    raise NoReply(subject) if there else Behind(_UNREADABLE)
                 yield batch
                 after = batch[-1].sequence
 
@@ -86,6 +89,13 @@ class LogStreams:
             raise NoReply(subjects.log_stream(partition))
         return found
 
+    async def set_compression(self, compression: str) -> None:
+        """NATS acts on a change when it next starts, and only in the blocks that it then fills."""
+        for partition in range(self.partitions):
+            found = await self.info(partition)
+            if found.config.get("compression", "none") != _COMPRESSION[compression]:
+                await streams.update(self.bus, found, compression=_COMPRESSION[compression])
+
 
 async def open_log(bus: Bus) -> LogStreams:
     """Raises `NoReply` until the game service has made the log."""
@@ -97,7 +107,14 @@ async def open_log(bus: Bus) -> LogStreams:
     return log
 
 
-async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0) -> LogStreams:
+def log_shape(settings: Settings) -> tuple[int, int, str]:
+    """What `make_log` takes after the number of partitions."""
+    return settings.replicas, settings.log_max_bytes, settings.log_compression
+
+
+async def make_log(
+    bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0, compression: str = "on"
+) -> LogStreams:
     """Make whichever streams are missing. The first one fixes the number of partitions for good.
 
     A limit is raised to `max_bytes` but never lowered, which would drop the oldest entries.
@@ -116,14 +133,11 @@ async def make_log(bus: Bus, partitions: int, replicas: int = 1, max_bytes: int 
             replicas,
             math.ceil(max_bytes / partitions),
             {"partitions": str(partitions)},
-            COMPRESSION,
+            _COMPRESSION[compression],
         )
         partitions = int(made.config["metadata"]["partitions"])
         share = math.ceil(max_bytes / partitions) or math.inf
-        config = made.config | {"compression": COMPRESSION}
         if 0 < made.config["max_bytes"] < share:
-            config["max_bytes"] = -1 if share == math.inf else share
-        if config != made.config:
-            await streams.api(bus, f"STREAM.UPDATE.{config['name']}", config, dict)
+            await streams.update(bus, made, max_bytes=-1 if share == math.inf else share)
         partition += 1
     return LogStreams(bus, partitions)

@@ -1,7 +1,7 @@
 """Reads a stream in order from a sequence, through an ephemeral consumer.
 
 The caller's own position is the only cursor. After a gap, a reconnect or a silence the consumer is
-made again from there, so no message is skipped or comes twice.
+made again from there, so no message comes twice, and none is skipped that NATS can read.
 """
 
 import asyncio
@@ -9,12 +9,17 @@ import contextlib
 from time import monotonic
 from typing import Self
 
+import structlog
+from msgspec import Struct
+
 from ..contracts import formats
 from ..contracts.ids import new_id
+from ..contracts.subjects import DUE_STREAM
 from . import streams
 from .bus import Bus, Message, Subscription, status_of
 from .rpc import encode
 from .streams import Stored
+from .unreadable import next_readable
 
 # A consumer says what its process can read, for `wordrace switch-on` to see.
 FORMATS_KEY = "wordrace_formats"
@@ -25,6 +30,12 @@ _SECOND_NS = 1_000_000_000
 # messages gather in the server, and wake neither it nor us one by one.
 _PULL = encode({"batch": BATCH, "expires": PULL_S * _SECOND_NS, "no_wait": True})
 _PULL_ENDED = ("404", "408")
+
+log = structlog.get_logger()
+
+
+class _Made(Struct):
+    num_pending: int = 0
 
 
 class Follower:
@@ -47,6 +58,8 @@ class Follower:
         self._delivered = 0
         self._owed = 0
         self._answer_by = 0.0
+        # The server has more than it has sent, and whether a pull has ended in spite of that.
+        self._more = self._stalled = False
         self._buffer: list[Stored] = []
         self._woken = asyncio.Event()
         self.position = after
@@ -63,6 +76,8 @@ class Follower:
         """The messages that have arrived, waiting up to `wait_s` for one. May raise `NoReply`."""
         give_up_at = monotonic() + wait_s
         while not self._buffer:
+            if self._stalled:
+                await self._pass_unreadable()
             silent = self._owed and monotonic() > self._answer_by
             if silent or not self._healthy or self._epoch != self._bus.epoch:
                 await self._make_consumer()
@@ -81,6 +96,14 @@ class Follower:
         if self._healthy and self.pending and not self._owed:
             self._pull()  # The server reads ahead while the caller works.
         return taken
+
+    async def _pass_unreadable(self) -> None:
+        found = await next_readable(self._bus, self._stream, self.position)
+        self._stalled = False
+        if found:
+            if (passed := found.sequence - 1 - self.position) and self._stream != DUE_STREAM:
+                log.error("entries_unreadable", stream=self._stream, count=passed)
+            self.position, self._healthy = found.sequence - 1, False
 
     def _pull(self) -> None:
         self._owed = BATCH
@@ -115,7 +138,8 @@ class Follower:
             "metadata": {FORMATS_KEY: formats.NEWEST.label},
         }
         path = f"CONSUMER.CREATE.{self._stream}.{self._consumer}"
-        await streams.api(self._bus, path, {"stream_name": self._stream, "config": config}, dict)
+        request = {"stream_name": self._stream, "config": config}
+        self._more = (await streams.api(self._bus, path, request, _Made)).num_pending > 0
         self._healthy = True
 
     def _arrive(self, message: Message) -> None:
@@ -123,6 +147,7 @@ class Follower:
             return
         self._woken.set()
         if not message.reply:
+            self._stalled = self._more and self._owed == BATCH and not self._subject
             self._owed = 0
             self._healthy = status_of(message) in _PULL_ENDED
             return
@@ -135,7 +160,7 @@ class Follower:
             self._healthy = int(delivered) == self._delivered + 1
         if self._healthy:
             self._delivered += 1
-            self._owed = max(0, self._owed - 1)
+            self._owed, self._more = max(0, self._owed - 1), int(pending) > 0
             # A server whose copy is behind starts a new consumer early.
             if int(sequence) > self.position:
                 self.position, self.pending = int(sequence), int(pending)

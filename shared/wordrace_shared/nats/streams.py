@@ -180,6 +180,10 @@ async def create(
     )
 
 
+async def update(bus: Bus, found: StreamInfo, **changes: object) -> None:
+    await api(bus, f"STREAM.UPDATE.{found.config['name']}", found.config | changes, dict)
+
+
 def store(bus: Bus, subject: str, data: bytes, after: int | None, done: Done[int]) -> None:
     """Store a message, and pass its sequence to `done` some time after this returns.
 

@@ -15,6 +15,7 @@ from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
 from wordrace_shared.nats.follower import Follower
+from wordrace_shared.nats.unreadable import next_readable
 
 CONNECT_TIMEOUT_S = 5
 TIMEOUT_S = 30
@@ -84,7 +85,7 @@ async def read_stored(bus: Bus, stream: str, last_seq: int) -> AsyncIterator[str
                 position, heard_s = batch[-1].sequence, monotonic()
                 continue
             # The last ones may have been deleted, as a finished match's deadline is.
-            following = await streams.next_after(bus, stream, "wr.>", position)
+            following = await next_readable(bus, stream, position)
             if following is None or following.sequence > last_seq:
                 return
             if monotonic() - heard_s > TIMEOUT_S:

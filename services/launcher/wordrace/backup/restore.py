@@ -17,7 +17,7 @@ from wordrace.local.services import SERVICES, wait_serving
 from wordrace.target import data_folder, named_by_urls, run_against, with_urls
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.contracts.losses import counted
-from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.log.jetstream import log_shape, make_log
 from wordrace_shared.nats.heartbeats import HEARTBEAT_S, Workers
 from wordrace_shared.runtime.settings import Settings, SettingsError
 
@@ -131,7 +131,7 @@ async def _replace_everything(settings: Settings, path: Path, header: Header) ->
             async with database.transaction():
                 await player_rows.load(database, header.revision, read(path))
                 await messages.delete_streams(bus)
-                await make_log(bus, header.partitions, settings.replicas, settings.log_max_bytes)
+                await make_log(bus, header.partitions, *log_shape(settings))
                 await messages.load(bus, (r for r in read(path) if isinstance(r, Message)))
         except BaseException:
             with suppress(NoReply):
