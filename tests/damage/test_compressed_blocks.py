@@ -32,9 +32,8 @@ def test_what_follows_a_damaged_block_is_still_checked_saved_shown_and_rebuilt(n
     hit = [each for each in matches if each in report.text]
     first = matches.index(hit[0])
     assert not report.passed
-    assert (
-        hit == matches[first : first + len(hit)] and matches[0] != hit[0] != hit[-1] != matches[-1]
-    )
+    assert hit == matches[first : first + len(hit)]
+    assert 0 < first < first + len(hit) < len(matches)
     saved = {message.subject.rpartition(".")[2] for message in site.stored()}
     assert saved >= set(matches) - set(hit)
     assert site.back_up().damage

@@ -2,13 +2,19 @@
 
 import asyncio
 import json
+import random
 
 import httpx
+import pytest
 
 from tests.disk.player import Player
 from tests.disk.small_disk import MB
 from tests.faults.checks import nothing_crashed
 from tests.support.stack import wait_until
+from wordrace.backup import messages
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import NoReply, Refusal
+from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
 
@@ -151,3 +157,27 @@ def test_a_new_installation_on_a_full_disk_stops_and_says_why(new_disk, new_stac
     wait_until(lambda: not game.running)
     assert game.exit_code == 2
     assert "the log's disk is full" in game.log and "Traceback" not in game.log
+
+
+async def test_a_block_that_there_is_no_room_to_compress_loses_nothing(new_disk, new_stack):
+    disk, dice, stored = new_disk(32), random.Random(1), []
+    stack = new_stack(games=0, gateways=0, leaderboards=0, prepare_nats=disk.hold_store_of)
+
+    async def store(log, count):
+        for _ in range(count):
+            body = dice.randbytes(MB // 16).hex().encode()
+            await streams.append(log.bus, subjects.log(0, "somematch"), body, None)
+            stored.append(body)
+
+    async with Bus(stack.nats_url, "test") as bus:
+        log = await make_log(bus, partitions=1)
+        await store(log, 60)
+        disk.fill(leaving_mb=1)
+        with pytest.raises((Refusal, NoReply)):
+            await store(log, 60)
+    assert len(stored) > 64, "The first block, of 8 MB, never filled."
+    disk.make_room()
+    restart(stack.nats)
+    async with Bus(stack.nats_url, "test") as bus:
+        found = [each.body async for each in messages.read(bus, subjects.log_stream(0))]
+    assert found[: len(stored)] == stored
