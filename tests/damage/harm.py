@@ -53,6 +53,10 @@ def flip_body(record):
 
 def flip_compressed(block):
     assert block.read_bytes().startswith(b"cmp"), f"{block.name} is not compressed"
+    flip_middle(block)
+
+
+def flip_middle(block):
     _flip(block, block.stat().st_size // 2)
 
 

@@ -1,21 +1,38 @@
 """A flipped bit costs all of a compressed block, and must cost no more than Wordrace says."""
 
+import asyncio
+import random
+from contextlib import suppress
+
 import pytest
 
 from tests.damage import harm
-from tests.damage.site import SMALL_BLOCKS, Site
-from tests.damage.test_lost_entries import becomes_damaged
+from tests.damage.site import LOG, SMALL_BLOCKS, Site
+from tests.damage.test_lost_entries import becomes_damaged, page_of
+from tests.gateway.clients import until
 from tests.support.stack import wait_until
+from wordrace.backup import messages
+from wordrace.local.nats import store_of
+from wordrace_shared.contracts import subjects
+from wordrace_shared.contracts.errors import NoReply
+from wordrace_shared.log.jetstream import make_log
+from wordrace_shared.nats import streams
+from wordrace_shared.nats.bus import Bus
 from wordrace_shared.runtime.settings import SettingsError
 
 pytestmark = pytest.mark.long
+# It has entries on both sides of the damaged block, and none in it.
+STRADDLING = "straddlingmatch"
 
 
 def damaged_site(new_stack, *, crash):
     """The site, and its matches in the order that they were stored."""
-    site = Site(new_stack(env=SMALL_BLOCKS))
+    site = Site(new_stack(env=SMALL_BLOCKS | {"WORDRACE_LOG_COMPRESSION": "on"}))
     race = site.race()
+    entries = site.entries(race.id)
+    site.store({STRADDLING: entries[:3]})
     matches = [race.id, *site.copies(race, 36)]
+    site.store({STRADDLING: entries[3:]})
     blocks = harm.blocks(site.stack.folder)
     assert len(blocks) >= 3
     wait_until(lambda: blocks[1].read_bytes().startswith(b"cmp"))
@@ -45,7 +62,7 @@ def test_what_follows_a_damaged_block_is_still_checked_saved_shown_and_rebuilt(n
     site.wait_for_witness()
     for match_id in hit:
         becomes_damaged(site, match_id)
-    assert {site.answer(each) for each in matches if each not in hit} == {"finished"}
+    assert {site.answer(each) for each in {STRADDLING, *matches} - set(hit)} == {"finished"}
 
     site.accept()
     site.stack.wait_ready()
@@ -62,3 +79,59 @@ def test_after_a_crash_the_loss_is_reported_however_much_nats_drops(new_stack):
     assert not site.check().passed
     assert "data_lost" in site.troubles()
     assert site.back_up().damage
+
+
+def test_a_leaderboard_service_that_has_to_pass_over_a_block_reports_the_loss(new_stack):
+    site, _ = damaged_site(new_stack, crash=False)
+    site.sql("DROP SCHEMA leaderboard CASCADE")
+    site.leaderboard.start()
+    site.leaderboard.wait_ready()
+    wait_until(lambda: "data_lost" in page_of(site.leaderboard, "/readyz"))
+
+
+async def store_blocks_and_damage_one(stack, replicas):
+    """With the default compression, on a node that is then killed. Returns what was stored."""
+    dice = random.Random(1)
+    bodies = [dice.randbytes(2**16).hex().encode() for _ in range(200)]
+    async with Bus(stack.nats_url, "test") as bus:
+        await make_log(bus, 1, replicas)
+        for body in bodies:
+            await streams.append(bus, subjects.log(0, "somematch"), body, None)
+    folder = next(store_of(stack.nats).glob(f"jetstream/*/streams/{LOG}/msgs"))
+    await asyncio.to_thread(wait_until, (folder / "4.blk").exists)
+    stack.nats.kill()
+    harm.flip_middle(folder / "2.blk")
+    stack.nats.start()
+    await asyncio.to_thread(stack.wait_ready)
+    return bodies
+
+
+async def assert_only_the_middle_is_lost(stack, bodies):
+    async def read():
+        with suppress(NoReply):
+            async with Bus(stack.nats_url, "test") as bus:
+                return [each.body async for each in messages.read(bus, LOG)]
+
+    left = await until(read)
+    assert (left[:60], left[-60:]) == (bodies[:60], bodies[-60:])
+
+
+async def test_by_default_a_flipped_bit_and_a_crash_cost_one_server_a_block_at_most(new_stack):
+    stack = new_stack(games=0, gateways=0, leaderboards=0)
+    await assert_only_the_middle_is_lost(stack, await store_blocks_and_damage_one(stack, 1))
+
+
+async def test_they_cost_a_cluster_no_more_even_once_that_node_leads(new_stack):
+    stack = new_stack(games=0, gateways=0, leaderboards=0, cluster=True)
+    bodies = await store_blocks_and_damage_one(stack, 3)
+
+    def leads():
+        if stack.nats_leader(LOG) is stack.nats:
+            return True
+        stack.ask_jetstream(f"STREAM.LEADER.STEPDOWN.{LOG}")
+        return False
+
+    await asyncio.to_thread(wait_until, leads, 120)
+    await assert_only_the_middle_is_lost(stack, bodies)
+    folder = next(store_of(stack.nats).glob(f"jetstream/*/streams/{LOG}/msgs"))
+    assert len(list(folder.glob("*.blk"))) >= 3

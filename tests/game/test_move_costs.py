@@ -46,7 +46,7 @@ async def test_a_drop_that_might_earn_the_prize_runs_the_rules_once(rig, monkeyp
     assert len(drops) == 1
 
 
-async def test_a_log_from_before_compression_gets_it_unless_that_is_switched_off(
+async def test_a_log_from_before_compression_follows_the_setting(
     rig,
 ):
     await streams.api(rig.bus, f"STREAM.DELETE.{subjects.log_stream(0)}", None, dict)
@@ -58,7 +58,8 @@ async def test_a_log_from_before_compression_gets_it_unless_that_is_switched_off
     async def becomes(wanted):
         return (await rig.log.info(0)).config["compression"] == wanted
 
-    for setting, wanted in (({}, "s2"), ({"log_compression": "off"}, "none")):
-        async with rig.service(**setting):
+    by_default = "s2" if rig.bus.server_version < (2, 11) else "none"
+    for setting, wanted in (("on", "s2"), ("off", "none"), ("auto", by_default)):
+        async with rig.service(log_compression=setting):
             await until(partial(becomes, wanted))
     assert (await rig.log.last("somematch")).data == b"kept"

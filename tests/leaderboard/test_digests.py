@@ -161,3 +161,14 @@ async def test_processes_share_the_partitions_and_take_over_those_of_one_that_di
         await rebuild(rig.settings)
         assert await dump(stack.database_url) == live
         assert live["places"] and live["results"]
+
+
+async def test_a_sequence_that_was_passed_as_a_move_and_is_told_again_is_read(rig, monkeypatch):
+    monkeypatch.setattr(told, "GAP_S", 60)
+    async with trusting_feed(rig) as (feed, writer):
+        history = race({BOB: 2})
+        part = feed._partitions[rig.log.partition_of(history[0])]
+        part.hear(Part(moves=[part.read.sequence + 1]))
+        stored = await store(rig, history, writer.note)
+        await reaches_the_end(rig, feed)
+        assert_gives_what_matters(feed, stored)

@@ -34,7 +34,8 @@ async def run(settings: Settings, clock: Clock, stop: asyncio.Event) -> None:
     url = required(settings.database_url, "WORDRACE_DATABASE_URL")
     bus = Bus(settings.nats_url, "leaderboard")
     readers, writer = await database.open_readers(url), await database.open_writer(url)
-    projector, loss_watch = Projector(bus, writer, url), LossWatch(bus, readers)
+    projector = Projector(bus, writer, url)
+    loss_watch = LossWatch(bus, readers, projector.unreadable)
 
     async def reply(data: bytes) -> object:
         try:

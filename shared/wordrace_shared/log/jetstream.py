@@ -13,8 +13,8 @@ from ..nats import streams
 from ..nats.bus import Bus
 from ..nats.follower import Follower
 from ..nats.streams import Stored
+from ..nats.unreadable import next_up_to
 from ..runtime.settings import Settings, SettingsError
-from .interface import Behind
 
 # Older clusters let two writers pass one guard.
 OLDEST_CLUSTER_VERSION = (2, 10, 27)
@@ -22,9 +22,9 @@ OLDEST_VERSION = (2, 10, 0)
 # Beyond this many entries, a consumer is quicker than a round trip for each.
 MAX_SINGLE_READS = 8
 READ_PATIENCE_S = 5.0
-_UNREADABLE = "the log has its last entry, and can't read those before"
-# NATS compresses each block of a stream's file once it is full.
-_COMPRESSION = {"on": "s2", "off": "none"}
+# After a crash, 2.15 deletes a whole stream if one of its compressed blocks is damaged, where 2.10
+# drops that block. The versions between are untried. A cluster's node gets the stream back.
+_FIRST_UNSAFE_TO_COMPRESS = (2, 11, 0)
 
 
 def key_of(stored: Stored) -> str:
@@ -63,22 +63,21 @@ class LogStreams:
     ) -> AsyncGenerator[list[Stored], None]:
         """The key's entries above `after`, at least up to `until`. There are about `expected`."""
         stream, subject = self._place(key)
-        if expected <= MAX_SINGLE_READS:
-            while after < until:
-                stored = await streams.next_after(self.bus, stream, subject, after)
-                if stored is None:
-                    raise Behind(_UNREADABLE)
-                yield [stored]
-                after = stored.sequence
-            return
-        async with Follower(self.bus, stream, after, subject) as follower:
-            while after < until:
-                batch = await follower.take(READ_PATIENCE_S)
-                if not batch:
-                    there = await streams.next_after(self.bus, stream, subject, after)
-                    raise NoReply(subject) if there else Behind(_UNREADABLE)
-                yield batch
-                after = batch[-1].sequence
+        while after < until:
+            if expected > MAX_SINGLE_READS:
+                async with Follower(self.bus, stream, after, subject) as follower:
+                    while after < until and (batch := await follower.take(READ_PATIENCE_S)):
+                        yield batch
+                        after = batch[-1].sequence
+                if after >= until:
+                    return
+                if await streams.next_after(self.bus, stream, subject, after):
+                    raise NoReply(subject)
+            stored = await next_up_to(self.bus, stream, subject, after, until)
+            if stored is None:
+                raise NoReply(subject)
+            yield [stored]
+            after = stored.sequence
 
     def follow(self, partition: int, after: int) -> Follower:
         return Follower(self.bus, subjects.log_stream(partition), after)
@@ -93,8 +92,14 @@ class LogStreams:
         """NATS acts on a change when it next starts, and only in the blocks that it then fills."""
         for partition in range(self.partitions):
             found = await self.info(partition)
-            if found.config.get("compression", "none") != _COMPRESSION[compression]:
-                await streams.update(self.bus, found, compression=_COMPRESSION[compression])
+            wanted = _algorithm(self.bus, compression, found.config["num_replicas"])
+            if found.config.get("compression", "none") != wanted:
+                await streams.update(self.bus, found, compression=wanted)
+
+
+def _algorithm(bus: Bus, compression: str, replicas: int) -> str:
+    safe = replicas > 1 or bus.server_version < _FIRST_UNSAFE_TO_COMPRESS
+    return "s2" if compression == "on" or (compression == "auto" and safe) else "none"
 
 
 async def open_log(bus: Bus) -> LogStreams:
@@ -113,7 +118,7 @@ def log_shape(settings: Settings) -> tuple[int, int, str]:
 
 
 async def make_log(
-    bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0, compression: str = "on"
+    bus: Bus, partitions: int, replicas: int = 1, max_bytes: int = 0, compression: str = "auto"
 ) -> LogStreams:
     """Make whichever streams are missing. The first one fixes the number of partitions for good.
 
@@ -133,7 +138,7 @@ async def make_log(
             replicas,
             math.ceil(max_bytes / partitions),
             {"partitions": str(partitions)},
-            _COMPRESSION[compression],
+            _algorithm(bus, compression, replicas),
         )
         partitions = int(made.config["metadata"]["partitions"])
         share = math.ceil(max_bytes / partitions) or math.inf

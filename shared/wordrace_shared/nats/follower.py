@@ -65,6 +65,8 @@ class Follower:
         self.position = after
         self.pending = 0
         self.restarts = 0
+        # How many messages it had to pass over, by the sequence at which it went on.
+        self.unreadable: dict[int, int] = {}
 
     async def __aenter__(self) -> Self:
         return self
@@ -93,16 +95,18 @@ class Follower:
             if monotonic() >= give_up_at:
                 break
         taken, self._buffer = self._buffer, []
-        if self._healthy and self.pending and not self._owed:
+        if self._healthy and self.pending and not (self._owed or self._stalled):
             self._pull()  # The server reads ahead while the caller works.
         return taken
 
     async def _pass_unreadable(self) -> None:
         found = await next_readable(self._bus, self._stream, self.position)
         self._stalled = False
-        if found:
+        # Messages may have come meanwhile.
+        if found and found.sequence > self.position:
             if (passed := found.sequence - 1 - self.position) and self._stream != DUE_STREAM:
                 log.error("entries_unreadable", stream=self._stream, count=passed)
+                self.unreadable[found.sequence] = passed
             self.position, self._healthy = found.sequence - 1, False
 
     def _pull(self) -> None:

@@ -28,7 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     partitions: Annotated[int, Meta(ge=1, le=64)] = 16
     replicas: Annotated[int, Meta(ge=1, le=5)] = 1
     log_max_bytes: Annotated[int, Meta(ge=0)] = 0
-    log_compression: Literal["on", "off"] = "on"
+    log_compression: Literal["auto", "on", "off"] = "auto"
     # Any folder on the disk that holds the log, for a game worker to watch. `serve` sets it.
     disk_path: str = ""
 

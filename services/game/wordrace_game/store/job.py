@@ -160,6 +160,8 @@ class Job(Generic[S, E]):
             )
 
     def _append(self, _: None) -> None:
+        if self._cancelled:
+            raise NoReply(self._key)
         if expiry := current_expiry.get():
             expiry.check()
         events, bookmark = self._draft.events, self._slot.bookmark

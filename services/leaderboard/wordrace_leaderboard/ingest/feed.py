@@ -79,6 +79,10 @@ class Feed:
     def events_read(self) -> int:
         return sum(part.events for part in self._partitions.values())
 
+    def unreadable(self) -> dict[int, int]:
+        """How many entries it has had to pass over in each partition."""
+        return {p: sum(part.unreadable.values()) for p, part in self._partitions.items()}
+
     @property
     def has_items(self) -> bool:
         return any(part.items for part in self._partitions.values())

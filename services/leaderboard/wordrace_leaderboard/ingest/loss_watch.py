@@ -1,6 +1,7 @@
 """Says in the service's log, its metrics and its `/readyz` that the log has lost entries."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NoReturn
 
@@ -24,14 +25,14 @@ log = structlog.get_logger()
 
 
 class LossWatch:
-    def __init__(self, bus: Bus, pool: asyncpg.Pool) -> None:
-        self._bus, self._pool = bus, pool
+    def __init__(self, bus: Bus, pool: asyncpg.Pool, unreadable: Mapping[int, int]) -> None:
+        self._bus, self._pool, self._unreadable = bus, pool, unreadable
         self.troubles: tuple[Trouble, ...] = ()
 
     async def run(self) -> NoReturn:
         while True:
             with suppress(NoReply, *database.UNAVAILABLE):
-                self._note(await losses.find(self._bus, self._pool))
+                self._note(await losses.find(self._bus, self._pool, self._unreadable))
             await asyncio.sleep(LOOK_EVERY_S)
 
     def _note(self, found: list[losses.Loss]) -> None:

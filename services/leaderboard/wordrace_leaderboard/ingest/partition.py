@@ -53,6 +53,7 @@ class Partition:
         self.read, self._taken = cursor, cursor.sequence
         self.items: list[Item] = []
         self.count = self.events = 0
+        self.unreadable: dict[int, int] = {}
         self._told = Told(cursor.sequence)
         self._epoch = log.bus.epoch
         self._on_digests = self._heard = self._must_read = False
@@ -67,7 +68,9 @@ class Partition:
         self._check_epoch()
         self._heard = True
         # A log that has lost its end numbers new entries as it did the lost ones.
-        if not self._told.add(part):
+        if repeated := self._told.add(part):
+            # The cursor's fingerprint can't vouch for moves that were passed beyond it.
+            self._must_read |= repeated > self.read.sequence
             self._stop_trusting()
         self._go_on()
 
@@ -122,6 +125,7 @@ class Partition:
                 if source.restarts != checked:
                     checked = source.restarts
                     await check_cursor(self._log, self._number, self.read)
+                self.unreadable |= source.unreadable
                 await self._room.wait()
                 if batch:
                     self._add(batch)

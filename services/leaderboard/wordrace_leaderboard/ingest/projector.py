@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NoReturn
@@ -54,6 +55,8 @@ class Projector:
         self._roster = Roster(bus)
         self._feed: Feed | None = None
         self._turned_at_s = 0.0
+        # By partition, at least how many entries NATS counts and can't read.
+        self.unreadable = Counter[int]()
         self._migrated = False
         # The log's ends at two moments: the latest check, and the oldest that isn't yet reached.
         self._latest: Mapping[int, int] = {}
@@ -134,6 +137,7 @@ class Projector:
             await feed.wait(LOOK_S)
             crowded, idle = feed.full, time.monotonic() > idle_at
             if idle:
+                self.unreadable |= Counter(feed.unreadable())
                 await self._read_cursors()
                 idle_at = time.monotonic() + IDLE_S
             if (idle or feed.has_items) and (spans := feed.take()):

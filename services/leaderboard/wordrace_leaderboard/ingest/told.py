@@ -23,21 +23,22 @@ class Told:
         self._highest = self._owed = 0
         self._owed_since_s = 0.0
 
-    def add(self, part: Part) -> bool:
-        """Returns false if it names a sequence that has been passed."""
+    def add(self, part: Part) -> int:
+        """Returns the highest sequence that it names which has been passed already, or 0."""
         told: dict[int, Stored | None] = dict.fromkeys(part.moves)
         for stored in (*part.others, part.last_move):
             if stored:
                 told[stored.sequence] = stored
-        all_new = min(told) > self.passed
         self.expect(max(told))
-        if not all_new:
+        repeated = 0
+        if min(told) <= self.passed:
+            repeated = max(sequence for sequence in told if sequence <= self.passed)
             told = {sequence: each for sequence, each in told.items() if sequence > self.passed}
         self._ahead |= told
         self._whole_bytes += sum(len(stored.data) for stored in filter(None, told.values()))
         if self._whole_bytes + len(self._ahead) * _SEQUENCE_BYTES > MAX_BYTES:
             self.forget()
-        return all_new
+        return repeated
 
     def forget(self) -> None:
         self._ahead, self._whole_bytes = {}, 0
