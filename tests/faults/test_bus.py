@@ -88,3 +88,19 @@ def test_a_reset_in_the_handshake_is_survived(stack):
             assert wire.greetings_to_spoil == 0
 
     uvloop.run(run())
+
+
+def test_what_is_sent_on_a_stalled_connection_arrives_in_order_once_it_flows(stack):
+    async def run():
+        async with bus_by_proxy(stack) as (bus, wire), Bus(stack.nats_url, "test") as reader:
+            heard = asyncio.Queue()
+            await reader.subscribe("stalled", lambda message: heard.put_nowait(message.data[:4]))
+            await reader.flush()
+            wire.stall()
+            for number in range(400):
+                bus.post("stalled", b"%04d" % number + bytes(50_000))
+                await asyncio.sleep(0)
+            wire.flow()
+            assert [int(await heard.get()) for _ in range(400)] == list(range(400))
+
+    uvloop.run(run())

@@ -1,4 +1,4 @@
-"""The one module that speaks to nats-py, with `transport`.
+"""The one module that speaks to nats-py, with `client` and `transport`.
 
 Delivery is at most once. Whatever is sent while the connection is down, or beyond a bound, is
 dropped, and a call that is dropped fails, so callers must be safe to retry. Handlers are plain
@@ -17,7 +17,6 @@ from typing import Self
 
 import structlog
 from nats import errors
-from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription as NatsSubscription
 
@@ -27,10 +26,10 @@ from ..contracts.ids import new_id
 from ..runtime.settings import SettingsError, required
 from . import transport
 from .append_gate import AppendGate
+from .client import Client
 
 MAX_OUTBOX = 100_000
 MAX_CALLS = 50_000
-MAX_PENDING_BYTES = 64 * 1024 * 1024
 EXPIRY_TICK_S = 0.1
 NO_RESPONDERS = "503"
 
@@ -67,7 +66,7 @@ class Subscription:
         self._inner: NatsSubscription | None = None
 
     async def attach(self, client: Client) -> None:
-        async def deliver(message: Message) -> None:
+        def deliver(message: Message) -> None:
             try:
                 self._handler(message)
             except Exception:
@@ -75,9 +74,7 @@ class Subscription:
 
         # A client that has closed is replaced, and every subscription attached again.
         with contextlib.suppress(errors.ConnectionClosedError):
-            self._inner = await client.subscribe(
-                self._subject, self._queue, deliver, pending_bytes_limit=MAX_PENDING_BYTES
-            )
+            self._inner = await client.listen(self._subject, self._queue, deliver)
 
     async def close(self) -> None:
         self._bus.subscriptions.discard(self)
@@ -258,8 +255,6 @@ class Bus:
         if repr(error) != self._last_error:
             self._last_error = repr(error)
             log.warning("nats_error", error=str(error) or type(error).__name__)
-        if isinstance(error, errors.SlowConsumerError):
-            self._tell_missed()
 
     async def _reconnected(self) -> None:
         self._last_error = ""
@@ -291,6 +286,8 @@ class Bus:
                 self._before_sending.pop()()
             except Exception:
                 log.exception("handler_failed")
+        client = self._client
+        client.gather()
         while self._outbox:
             subject, data, reply, headers = self._outbox.popleft()
             if self._client.is_connected:
@@ -300,6 +297,7 @@ class Bus:
                     await self._note_error(error)
                 except Exception:
                     log.exception("publish_failed", subject=subject)  # The pump must outlive it.
+        await client.send()
 
     async def _pump(self) -> None:
         while True:

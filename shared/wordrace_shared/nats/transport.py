@@ -11,8 +11,12 @@ import nats.aio.client
 from nats.aio.transport import TcpTransport
 
 
-class _Transport(TcpTransport):
+class Transport(TcpTransport):
     """A reset is still found, by the next read or drain."""
+
+    def is_idle(self) -> bool:
+        """All that was written has gone to the kernel."""
+        return self._io_writer is not None and not self._io_writer.transport.get_write_buffer_size()
 
     def write(self, payload: bytes) -> None:
         if self._io_writer and not self._io_writer.is_closing():
@@ -25,4 +29,4 @@ class _Transport(TcpTransport):
 
 def install() -> None:
     """nats-py has no setting for its transport."""
-    vars(nats.aio.client)["TcpTransport"] = _Transport
+    vars(nats.aio.client)["TcpTransport"] = Transport
