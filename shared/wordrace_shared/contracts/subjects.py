@@ -16,7 +16,8 @@
 | wr.state.KEY               | game         | stream WORDRACE_STATE             |
 | wr.due.MATCH               | game         | stream WORDRACE_DUE               |
 
-Workers also send each other commands, to report the progress of a round.
+Workers also send each other commands, to report the progress of a round. An inbox takes more than
+replies: a gateway's gets changes in batches, and the leaderboard's gets digests and heartbeats.
 The game service uses the JetStream API on every stream, and the leaderboard reads only the log's.
 """
 
