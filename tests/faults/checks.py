@@ -101,6 +101,8 @@ def _comparable(match):
     """Names are left out: a gateway that is cut off from PostgreSQL may not know them."""
     plain = msgspec.to_builtins(match)
     seats = [seat | {"player": seat["player"]["id"]} for seat in plain.pop("seats")]
+    plain["host"] = plain["host"] and plain["host"]["id"]
+    plain |= {name: [each["id"] for each in plain[name]] for name in ("invited", "declined")}
     return plain | {f"{name} of seat {s['seat']}": s[name] for s in seats for name in s}
 
 

@@ -71,6 +71,19 @@ def test_a_wrong_final_board_is_found(race):
     assert "columns of seat 0" in next(checks.viewer_ended_right(seen, truth))
 
 
+def test_a_player_is_compared_by_id_wherever_a_match_names_one(race):
+    history, key, _ = race
+    ((_, truth),) = history.endings[key]
+    player = truth.seats[0].player
+
+    def naming(one):
+        return replace(truth, host=one, invited=[one], declined=[one])
+
+    assert not list(checks.viewer_ended_right(naming(replace(player, name="?")), naming(player)))
+    (wrong,) = checks.viewer_ended_right(naming(replace(player, id="another")), naming(player))
+    assert all(name in wrong for name in ("host", "invited", "declined"))
+
+
 def test_a_row_that_differs_from_the_rebuild_is_found():
     assert not list(checks.projections_equal({"places": [(1, 2)]}, {"places": [(1, 2)]}))
     for rebuilt in ({"places": [(1, 3)]}, {"places": [(1, 2), (1, 2)]}, {}):
