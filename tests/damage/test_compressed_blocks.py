@@ -8,7 +8,7 @@ import pytest
 
 from tests.damage import harm
 from tests.damage.site import LOG, SMALL_BLOCKS, Site
-from tests.damage.test_lost_entries import becomes_damaged, page_of
+from tests.damage.test_lost_entries import is_known_as_lost, page_of
 from tests.gateway.clients import until
 from tests.support.stack import wait_until
 from wordrace.backup import messages
@@ -18,7 +18,6 @@ from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.log.jetstream import make_log
 from wordrace_shared.nats import streams
 from wordrace_shared.nats.bus import Bus
-from wordrace_shared.runtime.settings import SettingsError
 
 pytestmark = pytest.mark.long
 # It has entries on both sides of the damaged block, and none in it.
@@ -53,15 +52,7 @@ def test_what_follows_a_damaged_block_is_still_checked_saved_shown_and_rebuilt(n
     assert 0 < first < first + len(hit) < len(matches)
     saved = {message.subject.rpartition(".")[2] for message in site.stored()}
     assert saved >= set(matches) - set(hit)
-    assert site.back_up().damage
-    with pytest.raises(SettingsError, match="Data is lost"):
-        site.rebuild()
-
-    for service in (site.leaderboard, site.game):
-        service.start()
-    site.wait_for_witness()
-    for match_id in hit:
-        becomes_damaged(site, match_id)
+    is_known_as_lost(site, hit)
     assert {site.answer(each) for each in {STRADDLING, *matches} - set(hit)} == {"finished"}
 
     site.accept()

@@ -22,6 +22,19 @@ def becomes_damaged(site, match_id):
     wait_until(lambda: site.look(match_id) == "match_damaged")
 
 
+def is_known_as_lost(site, hit):
+    """By a backup and a rebuild, and then by the services, which this starts."""
+    assert site.back_up().damage
+    with pytest.raises(SettingsError, match="Data is lost"):
+        site.rebuild()
+
+    for service in (site.leaderboard, site.game):
+        service.start()
+    site.wait_for_witness()
+    for match_id in hit:
+        becomes_damaged(site, match_id)
+
+
 def test_a_flipped_length_is_reported_everywhere_until_the_host_accepts_it(site):
     whole, cut, gone = site.race(), site.race(), site.race()
     site.settle()
@@ -163,15 +176,7 @@ def test_check_names_just_the_matches_that_a_damaged_block_held(new_stack, damag
     assert f"at least {len(held) - first} entries" in report.text
     assert {each for each in matches if each in report.text} == hit
     assert "data_lost" in site.troubles()
-    assert site.back_up().damage
-    with pytest.raises(SettingsError, match="Data is lost"):
-        site.rebuild()
-
-    for service in (site.leaderboard, site.game):
-        service.start()
-    site.wait_for_witness()
-    for match_id in hit:
-        becomes_damaged(site, match_id)
+    is_known_as_lost(site, hit)
     assert {site.answer(match_id) for match_id in matches - hit} == {"finished"}
 
     site.accept()
