@@ -14,13 +14,18 @@ export async function openRace(server) {
     (seat, _, column) => race.viewers[seat].client.moves.drop(column),
     (seat) => seat.moves === CELLS,
   );
+  // Both join before either connects. The server reads and rewrites all seats for a connection, so
+  // on a database it can undo a join that comes meanwhile.
+  const seats = [];
   for (const playerID of ["0", "1"]) {
-    const seated = await lobby.joinMatch(game.name, matchID, { playerID, playerName: playerID });
+    seats.push(await lobby.joinMatch(game.name, matchID, { playerID, playerName: playerID }));
+  }
+  for (const { playerID, playerCredentials } of seats) {
     const client = Client({
       game,
       matchID,
       playerID,
-      credentials: seated.playerCredentials,
+      credentials: playerCredentials,
       multiplayer: SocketIO({ server, socketOpts: { transports: ["websocket"], forceNew: true } }),
       debug: false,
     });
