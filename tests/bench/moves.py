@@ -17,8 +17,8 @@ def _cpu_us(used_s, client_s, count):
     return {"cpu_us": used_s.total() * 1e6 / count, "client_us": client_s * 1e6 / count} | parts
 
 
-def _lanes(server, moves_each, moves_per_s):
-    server.order("open_lanes", RACES, moves_each)
+def _lanes(server, moves_each, moves_per_s, races=RACES):
+    server.order("open_lanes", races, moves_each)
     played, used_s, client_s = server.metered("play_lanes", moves_each, moves_per_s)
     server.order("close")
     moves = len(played["latencies_ms"])
@@ -28,8 +28,8 @@ def _lanes(server, moves_each, moves_per_s):
     return figures | _cpu_us(used_s, client_s, moves)
 
 
-def flat_out(server):
-    return _lanes(server, FLAT_OUT_MOVES, None)
+def flat_out(server, races=RACES):
+    return _lanes(server, FLAT_OUT_MOVES, None, races)
 
 
 def paced(server):

@@ -32,8 +32,12 @@ def _by_workers(nodes, runs):
     counts = {f"nodes_{nodes}_workers_{count}": count for count in WORKERS}
 
     def scaled(server):
-        _with_workers(server, counts[server.name])
-        return _flat_out_and_paced(server)
+        count = counts[server.name]
+        _with_workers(server, count)
+        found = _flat_out_and_paced(server)
+        # Sharing the same races makes batches smaller, but a host adds workers for more races.
+        grown = moves.flat_out(server, moves.RACES * count) if count > 1 else found
+        return found | {f"grown_{key}": grown[key] for key in ("moves_per_s", "cpu_us")}
 
     with rig.wordrace(cluster=nodes > 1, games=max(WORKERS)) as server:
         moves.warm_up(server)
