@@ -80,18 +80,31 @@ def test_a_leaderboard_service_that_has_to_pass_over_a_block_reports_the_loss(ne
     wait_until(lambda: "data_lost" in page_of(site.leaderboard, "/readyz"))
 
 
+def blocks_folder(stack):
+    return store_of(stack.nats) / "jetstream/WORDRACE/streams" / LOG / "msgs"
+
+
+def holds_on_disk(stack, body):
+    """NATS may be deleting and making the blocks meanwhile."""
+    with suppress(FileNotFoundError):
+        return any(body in block.read_bytes() for block in blocks_folder(stack).glob("*.blk"))
+    return False
+
+
 async def store_blocks_and_damage_one(stack, replicas):
     """With the default compression, on a node that is then killed. Returns what was stored."""
     dice = random.Random(1)
     bodies = [dice.randbytes(2**16).hex().encode() for _ in range(200)]
     async with Bus(stack.nats_url, "test") as bus:
-        await make_log(bus, 1, replicas)
+        made = await (await make_log(bus, 1, replicas)).info(0)
         for body in bodies:
             await streams.append(bus, subjects.log(0, "somematch"), body, None)
-    folder = next(store_of(stack.nats).glob(f"jetstream/*/streams/{LOG}/msgs"))
-    await asyncio.to_thread(wait_until, (folder / "4.blk").exists)
+    await asyncio.to_thread(wait_until, lambda: holds_on_disk(stack, bodies[-1]))
+    block = blocks_folder(stack) / "2.blk"
+    if made.config["compression"] != "none":
+        await asyncio.to_thread(wait_until, lambda: block.read_bytes().startswith(b"cmp"))
     stack.nats.kill()
-    harm.flip_middle(folder / "2.blk")
+    harm.flip_middle(block)
     stack.nats.start()
     await asyncio.to_thread(stack.wait_ready)
     return bodies
@@ -115,6 +128,8 @@ async def test_by_default_a_flipped_bit_and_a_crash_cost_one_server_a_block_at_m
 async def test_they_cost_a_cluster_no_more_even_once_that_node_leads(new_stack):
     stack = new_stack(games=0, gateways=0, leaderboards=0, cluster=True)
     bodies = await store_blocks_and_damage_one(stack, 3)
+    # 2.15 copies the stream again from its leader, and never finishes if each leader is deposed.
+    await asyncio.to_thread(wait_until, lambda: holds_on_disk(stack, bodies[-1]))
 
     def leads():
         if stack.nats_leader(LOG) is stack.nats:
@@ -124,5 +139,4 @@ async def test_they_cost_a_cluster_no_more_even_once_that_node_leads(new_stack):
 
     await asyncio.to_thread(wait_until, leads, 120)
     await assert_only_the_middle_is_lost(stack, bodies)
-    folder = next(store_of(stack.nats).glob(f"jetstream/*/streams/{LOG}/msgs"))
-    assert len(list(folder.glob("*.blk"))) >= 3
+    assert len(list(blocks_folder(stack).glob("*.blk"))) >= 3
