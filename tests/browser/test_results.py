@@ -159,11 +159,10 @@ def test_a_missed_drop_shows_its_letter_and_its_column(stack, visit, person):
     row = page.locator(".missed button").first
     letter, column = re.search(r" ([A-Z]) in column (\d)", row.text_content()).groups()
     row.click()
-    step = steps[int(page.get_by_role("slider").input_value())]
-    assert (step["change"]["last_letter"], step["missed"]["move"]["column"] + 1) == (
-        letter,
-        int(column),
-    )
+    at = int(page.get_by_role("slider").input_value())
+    # A step has only what it changed, so one that repeats a letter leaves it out.
+    seat = {key: value for step in steps[: at + 1] for key, value in step["change"].items()}
+    assert (seat["last_letter"], steps[at]["missed"]["move"]["column"] + 1) == (letter, int(column))
     expect(page.locator(".ghost")).to_have_attribute("data-letter", letter)
     expect(page.locator(".ghost")).to_have_css("--column", str(int(column) - 1))
     inspect(page, "replay-miss")
