@@ -100,7 +100,7 @@ def test_slurs_are_refused_however_they_are_dressed(hidden):
         *("shhhhpx", "fuvvvvg", "nfffff", "s h p x", "F.U.V.G.", "sh px", "fu vg", "s*h*p*x"),
         "p b p x",
         *("fu1g", "5u1g99", "o!gpu", "n$$", "N55", "f1hg", "fu1g!", "5 u 1 g", "q1pxu3nq", "sipx"),
-        *("fVhg", "fuyg"),
+        *("fVhg", "fuyg", "c155", "fu177l", "o0085", "fu1g12345"),
         *("s*px", "s**x", "s***", "S***vat Obo", "fu*g", "n**ubyr", "p#ag", "s@px", "**fuvg**"),
         "Süpx",
         *("kkshpxrekk", "ovtfuvgybeq", "fuvgjvmneq", "vybirpbpx", "zenffzna", "fhpxzlqvpx"),
@@ -144,6 +144,12 @@ def test_an_obscenity_in_fancy_letters_is_refused_as_a_clubs_name(first):
 def test_names_and_words_that_only_hold_an_obscenity_are_taken(name):
     for typed in (name, name.lower(), name.upper()):
         assert names.checked(typed).text == typed
+
+
+@pytest.mark.parametrize("name", ["Player{}", "gamer{}", "{}King", "Mr{}Lol"])
+@pytest.mark.parametrize("number", [455, 2455, 4556, 7175, 8008, 12800895, 94559985])
+def test_a_number_in_a_name_spells_nothing_by_itself(name, number):
+    assert names.checked(name.format(number)).text == name.format(number)
 
 
 def test_a_stored_name_that_would_now_be_refused_keeps_its_keys():

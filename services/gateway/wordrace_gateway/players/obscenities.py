@@ -74,6 +74,7 @@ _NAMES_APART = """
 
 # A 1 is read as an l, which may stand for an i in its turn.
 _DIGITS_AS_LETTERS = str.maketrans("0134578@$!|+", "oleastbasilt")
+_MOST_DIGITS_AS_LETTERS = 4
 _STAND_INS = {"i": "l", "u": "v"}
 _LATIN_LETTER = re.compile(r"LATIN .*(?:LETTER|CAPITAL) ([A-Z]|KRA)\b")
 # Stands for any letter of another script, which spells nothing but doesn't end a word.
@@ -143,11 +144,19 @@ def _readings(name: str) -> Iterator[tuple[str, ...]]:
         yield _words(text.replace(_MASK, " "))
         # A number that stands by itself is only a number, and one that ends a word may be.
         text = re.sub(r"(?<![a-z0-9@$])[0-9]{2,}(?![a-z0-9@$])", " ", text)
+        text = re.sub(r"[0-9]{3,}", _unless_number, text)
         for kept in {text, re.sub(r"[0-9!]+(?![a-z0-9@$!])", " ", text)}:
             unmasked = kept.replace(_MASK, " ")
             masked = _masked(kept)
             yield _words(unmasked.translate(_DIGITS_AS_LETTERS))
             yield _words(masked.translate(_DIGITS_AS_LETTERS))
+
+
+def _unless_number(digits: re.Match[str]) -> str:
+    """Digits may fill in a word's letters. Many of them, or a word of digits alone, are chance."""
+    spelled = _words(digits[0].translate(_DIGITS_AS_LETTERS))
+    is_number = len(digits[0]) > _MOST_DIGITS_AS_LETTERS or any(map(_term.search, spelled))
+    return " " if is_number else digits[0]
 
 
 def _as_ascii(char: str) -> str:
