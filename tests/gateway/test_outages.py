@@ -6,8 +6,11 @@ import json
 import asyncpg
 import nats
 import pytest
+from structlog.testing import capture_logs
 
+from tests.faults.second_thoughts import read_bans
 from tests.gateway.clients import Client, drop, playing, until
+from tests.gateway.host import run_admin
 from tests.support.commands import commands_in
 from tests.support.stack import Stack
 from wordrace_shared.contracts import subjects
@@ -155,6 +158,18 @@ async def test_an_erasure_that_the_log_missed_is_finished_by_another_gateway(sta
     database = await asyncpg.connect(stack.database_url)
     await until(lambda: database.fetchval("SELECT NOT bool_or(log_behind) FROM gateway.players"))
     await database.close()
+
+
+async def test_a_ban_that_waits_in_vain_for_the_workers_does_not_blame_postgresql(stack, ann):
+    for worker in stack.games:
+        worker.pause()
+    with capture_logs() as lines:
+        await run_admin(stack, "ban", ann.id)
+    assert [line for line in lines if "database" in line["event"]] == []
+    assert await read_bans(stack.database_url) is None
+    for worker in stack.games:
+        worker.resume()
+    assert (await until(lambda: read_bans(stack.database_url)))[ann.id]
 
 
 async def test_a_socket_that_closes_takes_its_unanswered_moves_with_it(stack, ann):

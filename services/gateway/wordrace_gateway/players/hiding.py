@@ -50,13 +50,17 @@ async def try_to_log(
                 value = await db.fetchval(read, player_id)
                 if value is None:
                     return True
-                async with asyncio.timeout(_ASK_TIMEOUT_S):
-                    after = await services.ask(fact.command(player_id, value, after))
+                try:
+                    async with asyncio.timeout(_ASK_TIMEOUT_S):
+                        after = await services.ask(fact.command(player_id, value, after))
+                except TimeoutError:
+                    # If it left the transaction, it would be logged as PostgreSQL's.
+                    return False
                 if after is None:
                     done = f"UPDATE players SET {fact.behind} = false WHERE id = $1"
                     await db.execute(done, player_id)
                     return True
-    except (Refusal, TimeoutError):
+    except Refusal:
         pass
     return False
 
