@@ -22,8 +22,8 @@ class Record(NamedTuple):
     key: str
 
 
-def blocks(root, stream="WORDRACE_LOG_*"):
-    found = Path(root).glob(f"nats/jetstream/*/streams/{stream}/msgs/*.blk")
+def blocks(root, stream="WORDRACE_LOG_*", node="nats"):
+    found = Path(root).glob(f"{node}/jetstream/*/streams/{stream}/msgs/*.blk")
     return sorted(found, key=lambda path: (path.parent, int(path.stem)))
 
 

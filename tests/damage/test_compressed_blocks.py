@@ -12,7 +12,6 @@ from tests.damage.test_lost_entries import is_known_as_lost, page_of
 from tests.gateway.clients import until
 from tests.support.stack import wait_until
 from wordrace.backup import messages
-from wordrace.local.nats import store_of
 from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import NoReply
 from wordrace_shared.log.jetstream import make_log
@@ -80,14 +79,14 @@ def test_a_leaderboard_service_that_has_to_pass_over_a_block_reports_the_loss(ne
     wait_until(lambda: "data_lost" in page_of(site.leaderboard, "/readyz"))
 
 
-def blocks_folder(stack):
-    return store_of(stack.nats) / "jetstream/WORDRACE/streams" / LOG / "msgs"
+def first_nodes_blocks(stack):
+    return harm.blocks(stack.folder, LOG, stack.nats.name)
 
 
 def holds_on_disk(stack, body):
     """NATS may be deleting and making the blocks meanwhile."""
     with suppress(FileNotFoundError):
-        return any(body in block.read_bytes() for block in blocks_folder(stack).glob("*.blk"))
+        return any(body in block.read_bytes() for block in first_nodes_blocks(stack))
     return False
 
 
@@ -100,7 +99,7 @@ async def store_blocks_and_damage_one(stack, replicas):
         for body in bodies:
             await streams.append(bus, subjects.log(0, "somematch"), body, None)
     await asyncio.to_thread(wait_until, lambda: holds_on_disk(stack, bodies[-1]))
-    block = blocks_folder(stack) / "2.blk"
+    block = first_nodes_blocks(stack)[1]
     if made.config["compression"] != "none":
         await asyncio.to_thread(wait_until, lambda: block.read_bytes().startswith(b"cmp"))
     stack.nats.kill()
@@ -139,4 +138,4 @@ async def test_they_cost_a_cluster_no_more_even_once_that_node_leads(new_stack):
 
     await asyncio.to_thread(wait_until, leads, 120)
     await assert_only_the_middle_is_lost(stack, bodies)
-    assert len(list(blocks_folder(stack).glob("*.blk"))) >= 3
+    assert len(first_nodes_blocks(stack)) >= 3
