@@ -116,8 +116,11 @@ async def _play(seed, plan, moves, groups, club_count, cluster, history, done, s
                 tasks.create_task(clubs.keep_meeting(night, index, held))
             dice = random.Random(f"{seed}:host")
             tasks.create_task(second_thoughts.keep_banning(enough, registrar, stack, dice))
-            await _inflict_all(plan, moves, cluster, history, done, say)
-            enough.set()
+            try:
+                await _inflict_all(plan, moves, cluster, history, done, say)
+            finally:
+                # After a failure too: Python 3.11's `wait_for` can swallow a task's cancellation.
+                enough.set()
     except ExceptionGroup as failures:
         history.violations += [f"the races stopped: {error!r}" for error in _leaves(failures)]
 
