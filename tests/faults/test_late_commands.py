@@ -1,11 +1,13 @@
-"""A worker is paused with commands on their way to it, and wakes after they have been undone."""
+"""A worker is paused with commands on their way to it, and wakes after they are done or undone."""
 
 import asyncio
+import random
 
 import pytest
 
 from tests.faults import checks, second_thoughts
 from tests.faults.history import History
+from tests.faults.races import play_on
 from tests.gateway import clients
 from tests.gateway.host import run_admin
 from tests.support.commands import commands_in
@@ -31,13 +33,18 @@ async def heard(bus, count):
     return workers
 
 
-async def violations(new_stack, module):
-    stack, history = new_stack(games=0, gateways=0, leaderboards=0), History()
+async def two_workers(new_stack, module):
+    stack = new_stack(games=0, gateways=0, leaderboards=0)
     for _ in range(2):
         stack.add("game", module=module)
     stack.add("leaderboard")
     stack.add("gateway")
     await asyncio.to_thread(stack.wait_ready)
+    return stack
+
+
+async def violations(new_stack, module):
+    stack, history = await two_workers(new_stack, module), History()
     async with Bus(stack.nats_url, "test") as bus, Client(stack.url) as ann:
         player = await ann.register()
         worker_id = (await heard(bus, 2)).owner(commands.QUICK_MATCH_KEY)
@@ -81,6 +88,48 @@ async def test_both_checks_fail_with_workers_that_ignore_expiry_and_order(new_st
     seated, banned = await violations(new_stack, "tests.faults.heedless")
     assert "seated after they had withdrawn" in seated[0]
     assert "the log says otherwise" in banned[0]
+
+
+async def violations_of_a_late_move(new_stack, module):
+    stack, history, dice = await two_workers(new_stack, module), History(), random.Random(1)
+    async with Bus(stack.nats_url, "test") as bus, Client(stack.url) as ann:
+        await ann.register()
+        match = await ann.create_match("unsaid", pace="anytime")
+        worker_id = (await heard(bus, 2)).owner(match.id)
+        worker = next(child for child in stack.games if worker_id in child.log)
+        sent = []
+        await bus.subscribe(subjects.worker(worker_id), sent.append)
+
+        async def catch_up():
+            await bus.request(subjects.worker(worker_id), encode(commands.GetVersion(match.id)), 60)
+
+        async def a_move_is_stuck():
+            """On a slow machine the gateway may have given the worker up before the move."""
+            worker.resume()
+            await heard(bus, 2)
+            await catch_up()
+            worker.pause()
+            sent.clear()
+            await play_on(live, history, dice)
+            return any(b'"MakeMove"' in message.data for message in sent)
+
+        async with ann.connect(match.id) as live:
+            await clients.until(a_move_is_stuck)
+        worker.resume()
+        await catch_up()
+        await asyncio.to_thread(worker.stop)
+    return list(checks.moves_are_logged_once(history, await checks.read_matches(stack.nats_url)))
+
+
+@pytest.mark.long
+async def test_the_append_guard_alone_keeps_a_late_move_from_being_stored_again(new_stack):
+    assert await violations_of_a_late_move(new_stack, "tests.faults.heedless") == []
+
+
+@pytest.mark.long
+async def test_without_the_guard_it_is_stored_again_and_the_check_says_so(new_stack):
+    (violation,) = await violations_of_a_late_move(new_stack, "tests.faults.unguarded")
+    assert violation.endswith("is in the log 2 times")
 
 
 async def test_a_worker_that_was_away_forgets_who_was_waiting_until_it_hears_of_them(new_stack):

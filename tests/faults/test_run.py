@@ -33,10 +33,11 @@ async def test_a_short_fault_run_finds_nothing_wrong():
 
 @pytest.mark.long
 async def test_the_run_fails_without_the_append_guard():
-    # A worker wakes up with moves that the other has stored meanwhile.
+    # A worker wakes up and stores again what the other has stored meanwhile. Most races are
+    # counting down at any moment, so that is often a start, and now and then no move at all.
     plan = [Fault("pause", "game-0", lasts_s=4)] * 3
     report = await fault_run(SEED, plan, 400, races_at_once=12, clubs_at_once=0, guarded=False)
-    assert any(re.search(r"is in the log [2-9] times", each) for each in report.violations)
+    assert re.search(r"entry \d+ has the number", "\n".join(report.violations))
 
 
 @pytest.mark.long
