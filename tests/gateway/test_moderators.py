@@ -1,5 +1,7 @@
 """Who may moderate, and each thing that they can do."""
 
+import asyncio
+
 import pytest
 
 from tests.gateway.clients import Client, until
@@ -8,8 +10,11 @@ from tests.gateway.host import run_admin
 from tests.gateway.moderating import BOARD, act, daily, new_moderator, row_on, undo
 from tests.support.stack import Stack
 from tests.system.surface import all_routes
+from wordrace_shared.contracts import subjects
 from wordrace_shared.contracts.errors import Refusal
 from wordrace_shared.contracts.ids import new_id
+from wordrace_shared.nats import heartbeats
+from wordrace_shared.nats.bus import Bus
 
 
 @pytest.fixture(scope="module")
@@ -278,6 +283,19 @@ async def test_the_page_s_status_and_activity_follow_the_site(new_stack):
     stack.leaderboards[0].stop()
     problems = (await moderator.get("admin/status"))["problems"]
     assert [each["code"] for each in problems] == ["leaderboard_down"]
+
+
+async def test_a_worker_that_answers_is_not_called_down_before_its_heartbeat(stack, moderator):
+    beats = asyncio.Queue()
+    async with Bus(stack.nats_url, "test") as bus:
+        await bus.subscribe(subjects.WORKERS, beats.put_nowait)
+        # This leaves the gateway as a new one is: it has heard of no worker.
+        heartbeats.announce(bus, (await beats.get()).data.decode(), leaving=True)
+        await beats.get()
+        status = await moderator.get("admin/status")
+    assert "game_down" not in [each["code"] for each in status["problems"]]
+    assert status["services"]["game"] == {"up": True, "processes": 1}
+    assert status["disk"]["log_bytes"] is not None
 
 
 @pytest.mark.long

@@ -4,6 +4,7 @@ Two processes may disagree for a moment. That costs reads and conflicts, and not
 A heartbeat's body is only the worker's id, since every release reads it. The rest is in headers.
 """
 
+import asyncio
 import contextlib
 import json
 from collections.abc import Callable
@@ -105,6 +106,12 @@ class Workers:
 
     def any_alive(self) -> bool:
         return any(map(self.heard, self._latest))
+
+    async def wait_for_any(self) -> None:
+        """A worker can answer a new listener before its next heartbeat. Gives up on silence."""
+        give_up_at_s = monotonic() + SILENCE_S
+        while not self.any_alive() and monotonic() < give_up_at_s:
+            await asyncio.sleep(HEARTBEAT_S / 10)
 
     def formats(self) -> list[Formats]:
         """What each live worker can read and write."""

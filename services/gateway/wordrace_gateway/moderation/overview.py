@@ -35,6 +35,8 @@ class Overview:
     async def status(self, url: str) -> Status:
         upkeep, progress = await asyncio.gather(self._part(GetUpkeep()), self._part(GetProgress()))
         status, workers = progress or Status(), self._services.game.workers
+        if upkeep:
+            await workers.wait_for_any()
         gateways, games = self._others.gateways(), len(workers.formats())
         ((status.players,),) = await self._database.fetch(
             "SELECT count(*) FROM players WHERE NOT erased"
