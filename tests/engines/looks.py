@@ -10,6 +10,8 @@ from tests.browser.reach import out_of_reach
 PHONE = (375, 620)
 # The system's theme is dark, so "system" tries the media query and "light" overrides it.
 GROUNDS = {"light": "rgb(238, 241, 251)", "system": "rgb(13, 18, 40)"}
+# On a busy machine, WebKit now and then leaves part of a screenshot black.
+MAX_SCREENSHOTS = 3
 
 # A colour that the browser can't read leaves a control with no ground and no edge.
 _UNPAINTED = """() => [...document.querySelectorAll(
@@ -54,10 +56,13 @@ _FAINT = """async (png) => {
 
 def unseen_controls(page, name=None):
     """Those with no ground, and those whose pixels on the screen have too little contrast."""
-    png = page.screenshot()
+    for _ in range(MAX_SCREENSHOTS):
+        png = page.screenshot()
+        if not (faint := page.evaluate(_FAINT, png)):
+            break
     if name and (folder := os.environ.get("WORDRACE_TEST_SCREENSHOTS")):
         Path(folder, f"{name}.png").write_bytes(base64.b64decode(png))
-    return page.evaluate(_UNPAINTED) + page.evaluate(_FAINT, png)
+    return page.evaluate(_UNPAINTED) + faint
 
 
 def ground(page):
@@ -65,8 +70,10 @@ def ground(page):
 
 
 def inspect(page, name):
-    assert misfits(page) + out_of_reach(page) == [], name
+    faults = misfits(page) + out_of_reach(page)
+    assert faults == [], f"{name}: {faults}"
     for theme, colour in GROUNDS.items():
         page.evaluate("(theme) => { document.documentElement.dataset.theme = theme }", theme)
         assert ground(page) == colour, f"{name}, {theme}"
-        assert unseen_controls(page, f"{page.engine}.{name}.{theme}") == [], f"{name}, {theme}"
+        unseen = unseen_controls(page, f"{page.engine}.{name}.{theme}")
+        assert unseen == [], f"{name}, {theme}: {unseen}"

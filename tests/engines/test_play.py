@@ -143,9 +143,13 @@ def test_a_chosen_theme_overrides_the_systems_and_is_kept(stack, page):
     assert ground(page) == GROUNDS["light"]
 
 
-def test_errors_and_unseen_controls_are_noticed(page):
-    """So that the other tests can fail."""
+def test_errors_and_unseen_controls_are_noticed(page, monkeypatch):
+    """So that the other tests can fail, though not for one screenshot that came out blank."""
     [button] = page.find("button", "Challenge a friend")
+    blank = [page.evaluate("() => document.createElement('canvas').toDataURL().split(',')[1]")]
+    screenshot = page.screenshot
+    monkeypatch.setattr(page, "screenshot", lambda: blank.pop() if blank else screenshot())
+    assert (unseen_controls(page), blank) == ([], [])
     page.evaluate(
         """async (button) => {
           button.scrollIntoView({block: "center"});
