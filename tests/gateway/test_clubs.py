@@ -262,3 +262,25 @@ async def test_today_ranks_the_members_among_themselves(stack, stranger, ann):
     assert (ids(earlier["entries"]), earlier["replays"]) == ([], True)
     assert await shown.refused("GET", f"{path}?date=0001-01-01") == (400, "bad_date")
     assert await shown.refused("GET", f"{party.path}/daily/chess/easy") == (404, "unknown_game")
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "barred", "code"),
+    [
+        ("clubs", "shut", True, "club_shut"),
+        ("clubs", "reactions", False, "reactions_off"),
+        ("players", "banned", True, "banned"),
+    ],
+)
+async def test_a_bar_that_is_lifted_is_gone_at_a_gateway_that_has_not_been_told(
+    stranger, database, table, column, barred, code
+):
+    party = await new_party(stranger, 1)
+    path, fan = await party.lobby(), party.members[0]
+    row_id = party.club["id"] if table == "clubs" else fan.id
+    change = f"UPDATE {table} SET {column} = $2 WHERE id = $1"
+    await database.execute(change, row_id, barred)
+    assert await fan.refused("POST", f"{path}/reactions", {"emoji": "wow"}) == (403, code)
+    await database.execute(change, row_id, not barred)
+    await fan.post(f"{path}/reactions", {"emoji": "wow"})
+    assert (await fan.get(path))["status"] == "waiting"

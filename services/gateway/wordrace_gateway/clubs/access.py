@@ -147,7 +147,7 @@ class Access:
         scope = await self.scope(tournament_id)
         if not await self._cache.has_member(scope.club_id, player_id):
             raise not_member() if scope.public else unknown_tournament()
-        if (await self._cache.facts(scope.club_id)).shut:
+        if not await self._cache.is_open(scope.club_id):
             raise club_shut()
         return scope
 
@@ -197,7 +197,7 @@ class Access:
                 or scope.public
                 or (player_id is not None and await self._cache.has_member(club_id, player_id))
             )
-            shut = allowed and (await self._cache.facts(club_id)).shut
+            shut = allowed and not await self._cache.is_open(club_id)
         except Refusal:
             if not (scope.public or await self._plays_in(scope, player_id)):
                 raise

@@ -5,6 +5,7 @@ through one gateway is let in by every other, and joining needs no announcement.
 """
 
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from wordrace_shared.runtime.recent import Recent
@@ -70,10 +71,19 @@ class ClubCache:
         return await self._read(club_id)
 
     async def has_key(self, club_id: str, typed: str) -> bool:
+        return await self._allows(club_id, lambda facts: codes.is_key(typed, facts.screen_key))
+
+    async def is_open(self, club_id: str) -> bool:
+        return await self._allows(club_id, lambda facts: not facts.shut)
+
+    async def takes_reactions(self, club_id: str) -> bool:
+        return await self._allows(club_id, lambda facts: facts.reactions)
+
+    async def _allows(self, club_id: str, question: Callable[[Facts], bool]) -> bool:
         known = self._facts.get(club_id)
-        if known and self._trusts(club_id, known[1]) and codes.is_key(typed, known[0].screen_key):
+        if known and self._trusts(club_id, known[1]) and question(known[0]):
             return True
-        return codes.is_key(typed, (await self._read(club_id)).screen_key)
+        return question(await self._read(club_id))
 
     async def has_member(self, club_id: str, player_id: str) -> bool:
         if self._trusts(club_id, self._member_at_s.get((club_id, player_id))):

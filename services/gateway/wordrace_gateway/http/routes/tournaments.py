@@ -181,7 +181,7 @@ async def react(request: Call, tournament_id: str, data: Reaction) -> None:
     """A member sends an emoji to the screen."""
     gateway, caller = gateway_of(request), await spender(request, limits.REACTIONS)
     scope = await gateway.access.as_member(tournament_id, caller.id)
-    if not (await gateway.club_cache.facts(scope.club_id)).reactions:
+    if not await gateway.club_cache.takes_reactions(scope.club_id):
         raise Refusal(403, "reactions_off", "A host has turned reactions off in this club.")
     gateway.react(tournament_id, data.emoji)
 
