@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.gateway.clients import Client
+from tests.gateway.clients import Client, until
 from tests.gateway.evenings import new_party
 from tests.gateway.host import run_admin
 from tests.gateway.moderating import LIMITS_ON, act, new_moderator, undo
@@ -83,7 +83,11 @@ async def test_a_flood_of_reports_is_bounded_and_a_ban_clears_it(
     assert len(await open_reports(moderator, ann)) == limits.MAX_OPEN_REPORTS
     await run_admin(stack, "ban", ann.id)
     assert await open_reports(moderator, ann) == []
-    assert await ann.refused("POST", "reports", more) == (403, "banned")
+
+    async def is_told():
+        return await ann.refused("POST", "reports", more) == (403, "banned")
+
+    await until(is_told)
 
 
 async def test_reports_have_a_rate_for_a_player_and_one_for_an_address(new_stack):
