@@ -7,6 +7,7 @@ import statistics
 import time
 
 from tests.bench import neighbours, rig
+from tests.damage import harm
 from tests.launcher.serving import api
 from wordrace.local.nats import store_of
 from wordrace_shared.contracts import subjects
@@ -21,8 +22,7 @@ READINGS = 4
 
 
 def _blocks(stack):
-    found = store_of(stack.nats).glob(f"**/{subjects.log_stream(0)}/msgs/*.blk")
-    return sorted(found, key=lambda path: int(path.stem))
+    return harm.blocks(stack.folder, subjects.log_stream(0), stack.nats.name)
 
 
 def _state(stack):

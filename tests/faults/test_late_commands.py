@@ -43,14 +43,18 @@ async def two_workers(new_stack, module):
     return stack
 
 
+async def overhear_owner(stack, bus, key):
+    """The id and the process of a key's worker, and a list that gains each message to it."""
+    worker_id, sent = (await heard(bus, 2)).owner(key), []
+    await bus.subscribe(subjects.worker(worker_id), sent.append)
+    return worker_id, next(child for child in stack.games if worker_id in child.log), sent
+
+
 async def violations(new_stack, module):
     stack, history = await two_workers(new_stack, module), History()
     async with Bus(stack.nats_url, "test") as bus, Client(stack.url) as ann:
         player = await ann.register()
-        worker_id = (await heard(bus, 2)).owner(commands.QUICK_MATCH_KEY)
-        worker = next(child for child in stack.games if worker_id in child.log)
-        sent = []
-        await bus.subscribe(subjects.worker(worker_id), sent.append)
+        worker_id, worker, sent = await overhear_owner(stack, bus, commands.QUICK_MATCH_KEY)
 
         async def a_seek_is_stuck():
             """On a slow machine the gateway may have given the worker up before the seek."""
@@ -95,10 +99,7 @@ async def violations_of_a_late_move(new_stack, module):
     async with Bus(stack.nats_url, "test") as bus, Client(stack.url) as ann:
         await ann.register()
         match = await ann.create_match("unsaid", pace="anytime")
-        worker_id = (await heard(bus, 2)).owner(match.id)
-        worker = next(child for child in stack.games if worker_id in child.log)
-        sent = []
-        await bus.subscribe(subjects.worker(worker_id), sent.append)
+        worker_id, worker, sent = await overhear_owner(stack, bus, match.id)
 
         async def catch_up():
             await bus.request(subjects.worker(worker_id), encode(commands.GetVersion(match.id)), 60)
