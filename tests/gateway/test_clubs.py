@@ -6,7 +6,7 @@ import datetime as dt
 import asyncpg
 import pytest
 
-from tests.gateway.clients import drop
+from tests.gateway.clients import drop, until
 from tests.gateway.evenings import ids, names, new_party, reading
 from tests.gateway.host import run_admin
 from wordrace_gateway import limits
@@ -264,23 +264,25 @@ async def test_today_ranks_the_members_among_themselves(stack, stranger, ann):
     assert await shown.refused("GET", f"{party.path}/daily/chess/easy") == (404, "unknown_game")
 
 
-@pytest.mark.parametrize(
-    ("table", "column", "barred", "code"),
-    [
-        ("clubs", "shut", True, "club_shut"),
-        ("clubs", "reactions", False, "reactions_off"),
-        ("players", "banned", True, "banned"),
-    ],
-)
+@pytest.mark.parametrize("code", ["club_shut", "reactions_off", "banned"])
 async def test_a_bar_that_is_lifted_is_gone_at_a_gateway_that_has_not_been_told(
-    stranger, database, table, column, barred, code
+    stack, stranger, database, code
 ):
     party = await new_party(stranger, 1)
-    path, fan = await party.lobby(), party.members[0]
-    row_id = party.club["id"] if table == "clubs" else fan.id
-    change = f"UPDATE {table} SET {column} = $2 WHERE id = $1"
-    await database.execute(change, row_id, barred)
-    assert await fan.refused("POST", f"{path}/reactions", {"emoji": "wow"}) == (403, code)
-    await database.execute(change, row_id, not barred)
-    await fan.post(f"{path}/reactions", {"emoji": "wow"})
-    assert (await fan.get(path))["status"] == "waiting"
+    fan, club_id = party.members[0], party.club["id"]
+    reaction = (f"{await party.lobby()}/reactions", {"emoji": "wow"})
+    if code == "club_shut":
+        await run_admin(stack, "close-club", club_id)
+    elif code == "reactions_off":
+        await party.owner.call("PATCH", party.path, {"reactions": False})
+    else:
+        await run_admin(stack, "ban", fan.id)
+
+    async def is_barred():
+        return (await fan.request("POST", *reaction)).is_error
+
+    await until(is_barred)
+    assert await fan.refused("POST", *reaction) == (403, code)
+    await database.execute("UPDATE clubs SET shut = false, reactions = true WHERE id = $1", club_id)
+    await database.execute("UPDATE players SET banned = false WHERE id = $1", fan.id)
+    await fan.post(*reaction)
