@@ -18,7 +18,7 @@ def clean_environment():
     kept = {
         key: value
         for key, value in os.environ.items()
-        if not key.startswith("WORDRACE_") or key == "WORDRACE_CACHE"
+        if not key.startswith("WORDRACE_") or key in ("WORDRACE_CACHE", "WORDRACE_TEST_LAG")
     }
     # Many container images set this, and then every process compiles the whole checkout again.
     kept.pop("PYTHONDONTWRITEBYTECODE", None)
