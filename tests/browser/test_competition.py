@@ -165,7 +165,8 @@ def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, p
     names = [each.name for each in people]
     page = visit(f"{stack.url}/leaderboards", people[-1])
     page.get_by_role("link", name="Suit Spell").click()
-    expect(page).to_have_url(re.compile("suit_spell"))
+    # The address changes first, while the tabs still lead to the other game's boards.
+    expect(page.get_by_role("link", name="Suit Spell")).to_have_attribute("aria-current", "true")
     page.get_by_role("link", name="Daily").click()
     rows = page.locator(".standings .name")
     expect(rows).to_have_text([*names[:20], names[-1]])
@@ -183,7 +184,7 @@ def test_a_leaderboard_pages_finds_me_and_keeps_past_dailies(new_stack, visit, p
     press(page, "Show")
     expect(rows).to_have_text([*names[:20], names[-1]])
     page.get_by_role("link", name="Week").click()
-    expect(page).to_have_url(re.compile("window=week"))
+    expect(page.get_by_role("link", name="Week")).to_have_attribute("aria-current", "true")
     expect(rows).to_have_text([*names[:20], names[-1]])
 
 
