@@ -89,9 +89,10 @@ async def test_a_slow_worker_keeps_its_place_and_its_command_and_does_the_work_o
     async with linked(rig, 2) as (link, slow, other):
         asking = asyncio.create_task(link.ask_json(COMMAND, 60))
         await slow.has_copies(4)
+        assert slow.begun == 1  # Later, a copy that crosses the answer may begin again.
         slow.may_answer.set()
         assert bytes(await asking) == b"7"
-        assert (slow.begun, other.copies) == (1, 0)
+        assert other.copies == 0
         assert slow.expiries[1] > slow.expiries[0]
 
 

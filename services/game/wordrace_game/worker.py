@@ -1,4 +1,4 @@
-"""Takes commands off NATS. It serves each once, however many copies come, and none too late."""
+"""Takes commands off NATS. It serves none too late, and no copy of one that it is serving."""
 
 import asyncio
 import contextlib
