@@ -134,7 +134,8 @@ async def test_without_the_guard_it_is_stored_again_and_the_check_says_so(new_st
 
 
 async def test_a_worker_that_was_away_forgets_who_was_waiting_until_it_hears_of_them(new_stack):
-    stack, body = new_stack(), {"game": "unsaid"}
+    """It is paused with its own last heartbeat unread, which must not pass for a fresh one."""
+    stack, body = new_stack(env={"WORDRACE_TEST_LAG": "heartbeats"}), {"game": "unsaid"}
     ann, bob = [await clients.Client(stack.url).register() for _ in range(2)]
     async with Bus(stack.nats_url, "test") as bus:
         hers, workers = await ann.post("quick-match", body), await heard(bus, 1)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from time import monotonic
 
 import structlog
 
@@ -180,8 +181,11 @@ async def _serve(
         serving.set()
         log.info("game_ready", worker=worker_id, partitions=log_streams.partitions)
         heartbeats.announce(bus, worker_id, storage_watch.storage)
+        beat_at_s = monotonic()
         while await pause(stop, heartbeats.HEARTBEAT_S):
-            if not (peers.heard(worker_id) and owns(QUICK_MATCH_KEY)):
+            # A worker that wakes may only now read its last heartbeat, so that alone can't tell.
+            was_away, beat_at_s = monotonic() - beat_at_s > heartbeats.SILENCE_S, monotonic()
+            if was_away or not (peers.heard(worker_id) and owns(QUICK_MATCH_KEY)):
                 # Word of who has left went to another worker. Those who wait are reported again.
                 handlers.quick_match.waiting.clear()
             heartbeats.announce(bus, worker_id, storage_watch.storage)
