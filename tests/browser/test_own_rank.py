@@ -28,6 +28,7 @@ def test_the_viewers_rank_stays_in_sight_on_every_board(new_stack, visit, person
     inspect(page, "own-rank")
 
     page.get_by_role("link", name="Around me").click()
+    expect(page.get_by_role("link", name="Top")).to_be_visible()
     page.get_by_role("link", name="Week").click()
     expect(page.get_by_role("link", name="Week")).to_have_attribute("aria-current", "true")
     expect(page.get_by_role("link", name="Top")).to_be_visible()
