@@ -14,7 +14,7 @@ import pytest
 from tests.gateway.clients import Client, drop, playing
 from tests.rules.newest import LISTS
 from tests.support.stack import Stack
-from tests.system.sight import check_claims, check_sight
+from tests.system.sight import IN_VIEW, check_claims, check_sight
 
 WORDS = LISTS.valid
 TURNS = {"unsaid": 24, "suit_spell": 7}
@@ -202,4 +202,5 @@ async def test_no_viewer_is_sent_a_secret_and_frames_fold_to_what_get_gives(stac
         assert seed not in text
     if game == "unsaid":
         check_claims(audit.claims, seed)
-        assert any(len(tiles) > 8 and "?" not in tiles for tiles, _ in audit.claims)
+        # A lucky board clears at every third drop, so only two tiles are sure to have lain on it.
+        assert any(len(tiles) >= IN_VIEW + 2 and "?" not in tiles for tiles, _ in audit.claims)
