@@ -49,7 +49,7 @@ class Credentials:
         digest = tokens.token_hash(token)
         if self._ended.get(digest):
             return None
-        # A ban is never taken from memory, so that one lifted at any gateway is lifted at all.
+        # A remembered ban is checked again, as it may have been lifted at another gateway.
         if (known := self._checked.get(digest)) and not known[0].banned:
             caller, at_s = known
             if at_s > max(time.monotonic() - _TRUST_S, self._changed_at_s.get(caller.id) or 0):
