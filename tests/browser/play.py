@@ -80,6 +80,11 @@ class Person:
             seat = self.post(f"/matches/{match_id}/moves", move)["seats"][seat["seat"]]
         return seat
 
+    def drop_until_scoring(self, match_id):
+        while not (seat := self.drop(match_id, 1))["score"]:
+            assert not seat["finished"], "the game ended with no score"
+        return seat
+
 
 @cache
 def _easy_scoring():

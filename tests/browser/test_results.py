@@ -17,12 +17,6 @@ from tests.browser.play import (
 )
 
 
-def drop_until_scoring(player, match_id):
-    while not (seat := player.drop(match_id, 1))["score"]:
-        pass
-    return seat
-
-
 def test_a_leader_who_resigns_loses_the_crown_and_the_last_player_has_won(stack, visit, person):
     player, leader, third = person(stack), person(stack), person(stack)
     match_id = player.create(seats=3)
@@ -30,7 +24,7 @@ def test_a_leader_who_resigns_loses_the_crown_and_the_last_player_has_won(stack,
     third.join(match_id)
     page = visit(f"{stack.url}/m/{match_id}", player)
     skip_countdown(stack, page, match_id)
-    drop_until_scoring(leader, match_id)
+    leader.drop_until_scoring(match_id)
     head = page.locator("[data-seat='1'] .seat-head")
     expect(head).to_contain_text("Leading")
     leader.move(match_id, "resign")
@@ -189,7 +183,7 @@ def test_a_round_of_suit_spell_ends_with_the_best_word_and_the_top_play(stack, v
 def test_an_anytime_creator_who_resigned_has_set_no_score_to_beat(stack, visit, person):
     creator, friend = person(stack), person(stack)
     match_id = creator.create(pace="anytime")
-    drop_until_scoring(creator, match_id)
+    creator.drop_until_scoring(match_id)
     creator.move(match_id, "resign")
     own = visit(f"{stack.url}/m/{match_id}", creator)
     heading(own, "You resigned")

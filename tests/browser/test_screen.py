@@ -309,7 +309,7 @@ def test_the_overlay_has_the_standings_alone_and_another_site_shows_through_it(
         assert patch(100) == patch(600), f"the frame has a ground on a {device} device"
 
     player, match_id = night.start(2)[0]
-    score = player.drop(match_id, 14)["score"]
+    score = player.drop_until_scoring(match_id)["score"]
     expect(overlay.locator("li").first).to_have_text(re.compile(f"Over Low{score:,}$"))
 
 
