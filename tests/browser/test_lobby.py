@@ -18,7 +18,6 @@ from tests.browser.play import (
     skip_countdown,
 )
 from tests.support.stack import wait_until
-from wordrace_shared.contracts.ids import new_id
 
 
 def test_a_newcomer_is_asked_for_a_name_with_one_ready(stack, visit, person):
@@ -26,7 +25,7 @@ def test_a_newcomer_is_asked_for_a_name_with_one_ready(stack, visit, person):
     accepter = visit(f"{stack.url}/m/{match_id}")
     typist = visit(f"{stack.url}/m/{match_id}", tolerate=["status of 400"])
     expect(accepter.get_by_label("Your name")).to_have_value(re.compile(r"\w+ \w+"))
-    offered, typed = accepter.get_by_label("Your name").input_value(), f"Zed {new_id()[:6]}"
+    offered, typed = accepter.get_by_label("Your name").input_value(), "Zed Quist"
     press(accepter, "Join the race")
     heading(accepter, "Waiting for the start")
 

@@ -21,7 +21,6 @@ from tests.browser.play import (
     skip_countdown,
     type_drops,
 )
-from wordrace_shared.contracts.ids import new_id
 
 
 def text(words):
@@ -144,7 +143,7 @@ def test_a_challenge_a_decline_an_anytime_answer_and_a_best_of_three(new_stack, 
 
 
 def test_a_blocked_player_gets_no_challenge_through(stack, visit, person):
-    grace, pest = person(stack), person(stack, f"Pest {new_id()[:6]}")
+    grace, pest = person(stack), person(stack, "Pest Quist")
     page = visit(f"{stack.url}/inbox", grace)
     pests_page = visit(f"{stack.url}/p/{grace.id}", pest, tolerate=["status of 403"])
     pest.create(invite=[grace.id])
@@ -203,7 +202,7 @@ def test_the_rematch_button_says_what_is_true(stack, visit, person):
 
 
 def test_anyone_can_challenge_a_bot_that_is_online(stack, visit, person):
-    bot = person(stack).post("/players", {"name": f"Robo {new_id()[:6]}", "bot": True})
+    bot = person(stack).post("/players", {"name": "Robo Quist", "bot": True})
     page = visit(f"{stack.url}/bots")
     expect(page.get_by_text("No player's bot is online")).to_be_visible()
     address = f"{stack.url.replace('http', 'ws')}/api/v1/me/ws?games=suit_spell"

@@ -35,7 +35,7 @@ class Site:
         self.game, self.leaderboard = stack.games[0], stack.leaderboards[0]
 
     def race(self, *, finish=True):
-        race = Race(self.stack.url, (f"A{new_id()[:9]}", f"B{new_id()[:9]}"), self.stack)
+        race = Race(self.stack.url, stack=self.stack)
         race.drop(2)
         for seat in (0, 1) if finish else ():
             race.move(seat, type="resign")

@@ -1,11 +1,13 @@
 """How a score comes to be held. `tests/rules` has the judgement itself."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
 from tests.game.rig import ANN, BEN, code_of
 from tests.gateway.clients import until
+from wordrace_game.lobby import new_matches
 from wordrace_game.rules.unsaid.board import open_columns
 from wordrace_game.rules.work import finish
 from wordrace_shared.contracts import commands as cmd
@@ -52,7 +54,9 @@ async def test_a_script_s_daily_is_held_and_only_its_player_is_told(rig):
     assert (own["review"], own["ranked_score"], public["review"]) == ("held", None, None)
 
 
-async def test_a_script_that_stops_short_and_lets_the_clock_run_out_is_held(rig):
+async def test_a_script_that_stops_short_and_lets_the_clock_run_out_is_held(rig, monkeypatch):
+    # On about one seed in 200, so few of the master's drops pass for luck.
+    monkeypatch.setattr(new_matches, "secrets", SimpleNamespace(token_hex=lambda _: "0" * 64))
     worker = await rig.worker(**ON)
     match = await rig.race(worker)
     await play(rig, worker, match, ANN, gap_ms=20, most=59)

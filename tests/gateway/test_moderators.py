@@ -1,6 +1,7 @@
 """Who may moderate, and each thing that they can do."""
 
 import asyncio
+import datetime as dt
 
 import pytest
 
@@ -126,9 +127,9 @@ async def test_a_void_is_recorded_and_is_for_good(ann, moderator):
 async def test_a_moderator_s_name_holds_until_it_is_undone_or_unlocked(
     stack, stranger, ann, moderator
 ):
-    first = await act(moderator, "rename", player_id=ann.id, name=f"First {new_id()}")
+    first = await act(moderator, "rename", player_id=ann.id, name="First Choice")
     assert await ann.refused("PATCH", "me", {"name": ann.name}) == (403, "name_locked")
-    await run_admin(stack, "rename", ann.id, f"Second {new_id()}")
+    await run_admin(stack, "rename", ann.id, "Second Choice")
     assert await cannot_undo(moderator, first)
     second, _ = (await moderator.get(f"admin/actions?player_id={ann.id}"))["actions"]
     assert "(command line)" in second["by"]
@@ -143,7 +144,7 @@ async def test_a_moderator_s_name_holds_until_it_is_undone_or_unlocked(
     await undo(moderator, first)
     me = await ann.get("me")
     assert (me["name"], me["name_locked"]) == (ann.name, False)
-    await act(moderator, "rename", player_id=ann.id, name=f"Third {new_id()}")
+    await act(moderator, "rename", player_id=ann.id, name="Third Choice")
     await run_admin(stack, "unlock-name", ann.id)
     await ann.call("PATCH", "me", {"name": ann.name})
 
@@ -219,7 +220,7 @@ async def test_a_moderator_can_t_void_a_rival_s_round(stack, stranger):
 
 
 async def test_search_finds_by_part_of_a_name_an_id_a_code_or_a_link(stack, stranger, moderator):
-    word = new_id()
+    word = "marmaladefactory"
     player = await stranger.register(f"Mr {word}_%")
     club, match_id = await player.post("clubs", {"name": f"The {word}"}), await daily(player)
     await row_on(BOARD, player)
@@ -263,7 +264,7 @@ async def test_each_bad_action_is_refused_and_leaves_no_line(ann, moderator):
 
 @pytest.mark.long
 async def test_the_page_s_status_and_activity_follow_the_site(new_stack):
-    stack = new_stack()
+    stack = new_stack(now=dt.datetime(2031, 3, 4, 17, tzinfo=dt.UTC))
     stranger = Client(stack.url)
     moderator = await new_moderator(stack, stranger)
     await moderator.challenge(bots=["novice"])

@@ -27,7 +27,7 @@ async def test_a_report_keeps_its_words_and_the_name_and_closes_with_an_action(a
     match_id = await bob.endless()
     body = {"player_id": bob.id, "match_id": match_id, "reason": " <b>'%s\0\x1b[2J\n\u202erude 🤬"}
     made = [await ann.post("reports", body) for _ in range(2)]
-    await bob.call("PATCH", "me", {"name": f"Polite {new_id()}"})
+    await bob.call("PATCH", "me", {"name": "Polite Name"})
     (report,) = await open_reports(moderator, ann)
     assert made == [{"id": report["id"]}] * 2
     assert (report["reason"], report["match_id"]) == ("<b>'%s [2J rude 🤬", match_id)
@@ -107,7 +107,7 @@ async def test_an_export_has_a_player_s_own_reports_and_an_erasure_leaves_no_wor
 ):
     await ann.post("reports", {"player_id": bob.id, "reason": "Ann's words"})
     await bob.post("reports", {"player_id": ann.id, "reason": "Bob's words"})
-    chosen = f"Chosen {new_id()}"
+    chosen = "Chosen Name"
     await act(moderator, "rename", player_id=bob.id, name=chosen, reason="A private note")
     await act(moderator, "ban", player_id=bob.id, reason="Told to Bob")
     export = await bob.get("me/export")

@@ -109,7 +109,7 @@ async def test_each_player_invited_counts_toward_the_rate_limit(new_stack):
 
 
 async def test_a_player_is_found_by_a_name_as_people_type_it(stranger):
-    stem = f"Zo\u00eb {new_id()[:6]}"
+    stem = "Zo\u00eb Quist"
     longer = [await stranger.register(f"{stem} x{number}") for number in range(MAX_FOUND)]
     zoe = await stranger.register(stem)
 

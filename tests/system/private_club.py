@@ -11,7 +11,7 @@ from tests.gateway.host import run_admin
 from tests.system.surface import IDS, Reader, all_routes, ask_all
 from wordrace_shared.contracts.ids import new_id, round_id
 
-NAME = "Velvet Owls"
+NAME = "Hushed Nightjars"  # No guest's name is a part of it.
 LONG_ROUND = {"game": "suit_spell", "clock_s": 900}
 LEVEL = {"game": ["unsaid"], "level": ["easy"], "mode": ["challenge"], "number": [1]}
 
