@@ -57,10 +57,15 @@ async def start_as(child, release):
 
 
 async def cannot_go_back(child):
+    await asyncio.to_thread(child.stop)
+    assert child.exit_code == 0, child.log
+    # A log apart: the first release writes a traceback for a request that its refusal cuts short.
+    usual_log, child.log_path = child.log_path, child.log_path.with_suffix(".refused")
     with contextlib.suppress(LaunchError):
-        await restart_as(child, first_release)
+        await start_as(child, first_release)
     await asyncio.to_thread(wait_until, lambda: not child.running)
     assert child.exit_code and "from a later release" in child.log
+    child.log_path = usual_log
     await start_as(child, next_release)
 
 
